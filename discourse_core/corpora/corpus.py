@@ -1,0 +1,119 @@
+"""A corpus: documents, the gold relations kept beside them, and labelled pairs of units."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair
+from discourse_core.errors import DiscourseError
+
+TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
+TYPES["altlexc"] = "AltLex"
+LEFT_OUT = {"norel": "NoRel", "hypophora": "Hypophora"}
+MAX_SENTENCE_TOKENS = 1000
+NEEDS = {
+    "pairs": "labelled pairs of units",
+    "marked pairs": "pairs of units with their connectives marked",
+    "non-explicit": "non-explicit relations",
+    "text": "running text with its connectives marked",
+    "trees": "constituency trees",
+    "dependencies": "dependencies",
+}
+
+
+class Part(NamedTuple):
+    """Documents and their gold relations, in step, so that ``parser.fit(*part)`` works."""
+
+    documents: list[Document]
+    relations: list[tuple[Relation, ...]]
+
+    def pairs(self) -> list[tuple[Document, Relation]]:
+        """Every relation with its document."""
+        return [(d, r) for d, relations in zip(*self, strict=True) for r in relations]
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A pair of units with its gold. Only ``pair`` is ever shown to a system."""
+
+    pair: UnitPair
+    label: str  # fine-grained; its top level is the class
+    document: str
+    line: int
+    type: str = ""
+    connective: Spans = ()  # offsets into the two units, joined
+
+
+@dataclass
+class Corpus:
+    """What a reader returns. A format fills in what it has."""
+
+    name: str
+    language: str  # "en" or "zh"
+    documents: dict[str, Document] = field(default_factory=dict)
+    relations: dict[str, tuple[Relation, ...]] = field(default_factory=dict)
+    splits: dict[str, list[str]] = field(default_factory=dict)
+    instances: list[Instance] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    warnings: list[str] = field(default_factory=list)  # damage, each with its place
+    source: Literal["open", "sample", "user"] = "user"
+    format: str = ""
+    digest: str = ""
+    running_text: bool = True  # false where a format gives only the arguments
+    files: dict[str, Path] = field(default_factory=dict)  # where each document's gold came from
+    groups: dict[str, str] = field(default_factory=dict)  # the folder or file that it came in
+    codes: Counter[str] = field(default_factory=Counter)  # HIT-CDTB's sense codes
+
+    def add(self, document: Document, relations: Iterable[Relation], file: Path = Path()) -> None:
+        if document.id in self.documents:
+            raise DiscourseError(
+                f"{file}: document {document.id} is also in {self.files[document.id]}. "
+                "A document in two splits leaks test data into training: keep one copy."
+            )
+        for number, sentence in enumerate(document.sentences, 1):
+            if len(sentence) > MAX_SENTENCE_TOKENS:
+                raise DiscourseError(
+                    f"{document.id} sentence {number}: {len(sentence):,} tokens is over the limit "
+                    f"of {MAX_SENTENCE_TOKENS:,}. Split the text into sentences."
+                )
+        self.documents[document.id] = document
+        self.relations[document.id] = tuple(relations)
+        self.files[document.id] = file
+
+    def place(self, document: str, line: int) -> str:
+        return f"{self.files.get(document, document)} line {line}"
+
+    def provides(self) -> set[str]:
+        """Which of the things in ``NEEDS`` this corpus has."""
+        documents = self.documents.values()
+        relations = [relation for found in self.relations.values() for relation in found]
+        has = {
+            "pairs": self.instances,
+            "marked pairs": any(i.type == EXPLICIT and i.connective for i in self.instances),
+            "non-explicit": any(not relation.explicit for relation in relations),
+            "text": self.running_text and any(r.explicit and r.connective for r in relations),
+            "trees": documents and all(document.brackets for document in documents),
+            "dependencies": documents and all(document.heads for document in documents),
+        }
+        return {name for name in NEEDS if has[name]}
+
+    def select(self, names: Iterable[str]) -> Part:
+        names = list(names)
+        return Part([self.documents[n] for n in names], [self.relations[n] for n in names])
+
+    def part(self, split: str) -> Part:
+        return self.select(self.splits[split])
+
+    @property
+    def held_out(self) -> list[str]:
+        """The names of the splits to score on."""
+        return [name for name in ("dev", "test", "blind") if self.splits.get(name)]
+
+    def folds(self, count: int = 5) -> dict[str, int]:
+        """Each document's fold: its position among the sorted file names, modulo ``count``."""
+        names = {*self.documents, *(instance.document for instance in self.instances)}
+        return {n: at % count for at, n in enumerate(sorted(names, key=lambda n: n + ".txt"))}

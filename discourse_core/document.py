@@ -1,0 +1,154 @@
+"""The document model. Character offsets are canonical; tokens are a view of them."""
+
+from __future__ import annotations
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from discourse_core.tree import Node, read_tree
+
+CLASSES = ("temporal", "contingency", "comparison", "expansion")
+EXPLICIT = "Explicit"
+
+
+class Span(NamedTuple):
+    """A half-open stretch of characters."""
+
+    start: int
+    end: int
+
+
+# An argument or a connective may have gaps, as in "if … then" or 因为…所以.
+Spans = tuple[Span, ...]
+
+
+@lru_cache(maxsize=2**16)
+def is_punctuation(word: str) -> bool:
+    """Whether every character is a backtick or in Unicode category P.
+
+    >>> [is_punctuation(word) for word in ("，", "``", "...", "$", "e.g.")]
+    [True, True, True, False, False]
+    """
+    return all(c == "`" or unicodedata.category(c).startswith("P") for c in word)
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A text with its tokens and whatever syntax came with it. It never holds gold relations."""
+
+    id: str
+    text: str
+    tokens: Spans
+    sentences: tuple[range, ...]  # of token indices
+    paragraphs: tuple[int, ...]  # the paragraph number of each sentence
+    tags: tuple[str, ...] = ()  # the part of speech of each token
+    heads: tuple[int, ...] = ()  # the index of each token's head, or -1 for a root
+    dependencies: tuple[str, ...] = ()  # the label of each token's link to its head
+    brackets: tuple[str, ...] = ()  # each sentence's tree, in Penn Treebank notation
+    genre: str = ""
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return tuple(self.text[start:end] for start, end in self.tokens)
+
+    @cached_property
+    def trees(self) -> tuple[Node, ...]:
+        return tuple(
+            read_tree(brackets, self.sentences[at], f"{self.id} sentence {at + 1}")
+            for at, brackets in enumerate(self.brackets)
+        )
+
+    @cached_property
+    def punctuation(self) -> frozenset[int]:
+        """The indices of the punctuation tokens."""
+        return frozenset(i for i, word in enumerate(self.words) if is_punctuation(word))
+
+    @cached_property
+    def sentence_of(self) -> tuple[int, ...]:
+        """The sentence number of each token."""
+        return tuple(number for number, sentence in enumerate(self.sentences) for _ in sentence)
+
+    def indices(self, spans: Iterable[Span]) -> tuple[int, ...]:
+        """The tokens that the spans touch."""
+        return touched(self.tokens, spans)
+
+    def spans(self, indices: Iterable[int]) -> Spans:
+        """The spans that cover the tokens, one for each unbroken run."""
+        runs: list[Span] = []
+        previous = -2
+        for index in sorted(indices):
+            token = self.tokens[index]
+            runs.append(Span(runs.pop().start, token.end) if index == previous + 1 else token)
+            previous = index
+        return tuple(runs)
+
+    def quote(self, spans: Iterable[Span]) -> str:
+        """The text of the spans, with an ellipsis for each gap."""
+        return " … ".join(self.text[start:end] for start, end in spans)
+
+    def trim(self, indices: Sequence[int]) -> Sequence[int]:
+        """The tokens without the punctuation at either edge."""
+        kept = [at for at, index in enumerate(indices) if index not in self.punctuation]
+        return indices[kept[0] : kept[-1] + 1] if kept else indices
+
+
+def touched(tokens: Spans, spans: Iterable[Span]) -> tuple[int, ...]:
+    """The indices of the tokens that overlap any of the spans.
+
+    >>> touched((Span(0, 2), Span(3, 7), Span(8, 9)), [Span(1, 4)])
+    (0, 1)
+    """
+    found: set[int] = set()
+    for start, end in spans:
+        first = bisect_right(tokens, start, key=lambda token: token.end)
+        found.update(range(first, bisect_left(tokens, end, key=lambda token: token.start)))
+    return tuple(sorted(found))
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Two arguments and how they relate. Gold may accept several senses; a system gives one."""
+
+    type: str  # Explicit, Implicit, AltLex or EntRel
+    senses: tuple[str, ...]
+    arg1: Spans
+    arg2: Spans
+    connective: Spans = ()
+    line: int = 0  # in the annotation file, for gold
+    probability: float | None = (
+        None  # that both arguments and the sense are right, for a prediction
+    )
+
+    @property
+    def sense(self) -> str:
+        return self.senses[0]
+
+    @property
+    def explicit(self) -> bool:
+        return self.type == EXPLICIT
+
+    @property
+    def spans(self) -> Spans:
+        """The spans of both arguments and the connective."""
+        return (*self.arg1, *self.arg2, *self.connective)
+
+
+@dataclass(frozen=True)
+class UnitPair:
+    """Two discourse units in text order: all that a relation labeller may see."""
+
+    first: str
+    second: str
+
+
+def coarse(label: str) -> str:
+    """The top level of a label.
+
+    >>> coarse("contingency.cause.reason-first")
+    'contingency'
+    """
+    return label.partition(".")[0]

@@ -1,0 +1,90 @@
+"""The figures of the CoNLL-2016 shared task's scorer, quirks included, in linear time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+from discourse_core.corpora.senses import SHARED_TASK_CHINESE, SHARED_TASK_ENGLISH
+from discourse_core.english.inventory import head_of
+from discourse_core.corpora.records import Record
+from discourse_core.evaluation.scorer import SUBSETS, Scores, Tally, tally
+
+
+def score_official(
+    gold: Sequence[Record], predicted: Sequence[Record], senses: Collection[str] | None = None
+) -> Scores:
+    """Score as the shared task did. ``senses`` replaces its list of valid senses."""
+    scores: Scores = {}
+    for subset, keep in SUBSETS.items():
+        truths, guesses = list(filter(keep, gold)), list(filter(keep, predicted))
+        listed = [_as_listed(truths), _as_listed(guesses)]
+        parser = parser_tally(truths, guesses, seen_senses(truths, senses))
+        precision, recall, f1 = map(_round, parser.scores())
+        scores[subset] = {
+            "connective": connective_tally(truths, guesses).scores(),
+            **{m: tally(m, listed[0], listed[1], {}).scores() for m in ("arg1", "arg2", "arg12")},
+            "parser": (precision, recall, f1),
+        }
+    return scores
+
+
+def _as_listed(records: Sequence[Record]) -> list[Record]:
+    """The original compares lists, so order and repeats count: tie each token to its place."""
+
+    def placed(indices: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(index << 24 | place for place, index in enumerate(indices))
+
+    return [replace(r, arg1=placed(r.arg1), arg2=placed(r.arg2)) for r in records]
+
+
+def _round(value: float) -> float:
+    return float(Decimal(value).quantize(Decimal("0.0001"), ROUND_HALF_UP))
+
+
+def valid_senses(gold: Sequence[Record]) -> Collection[str]:
+    """The English list if more first senses are on it than on the Chinese one."""
+    english = sum(record.senses[0] in SHARED_TASK_ENGLISH for record in gold)
+    chinese = sum(record.senses[0] in SHARED_TASK_CHINESE for record in gold)
+    chinese -= sum(record.senses[0] == "EntRel" for record in gold)  # counted as English
+    return SHARED_TASK_ENGLISH if english > chinese else SHARED_TASK_CHINESE
+
+
+def connective_tally(gold: Sequence[Record], predicted: Sequence[Record]) -> Tally:
+    """A prediction must lie within the gold connective and contain its head."""
+    gold, predicted = [r for r in gold if r.explicit], [r for r in predicted if r.explicit]
+    by_token = defaultdict(list)
+    for p, record in enumerate(predicted):
+        for index in record.connective or [-1]:
+            by_token[record.document, index].append(p)
+    used: set[int] = set()
+    for record in gold:
+        span = record.connective
+        head = {span[at] for at in head_of(record.connective_words) if at < len(span)} or set(span)
+        for p in by_token[record.document, min(head, default=-1)]:
+            if p not in used and head <= set(predicted[p].connective) <= set(span):
+                used.add(p)
+                break
+    return Tally(len(used), len(predicted), len(gold))
+
+
+def seen_senses(gold: Sequence[Record], valid: Collection[str] | None = None) -> set[str]:
+    """The valid senses that are the first sense of some gold relation."""
+    return {record.senses[0] for record in gold} & set(valid or valid_senses(gold))
+
+
+def parser_tally(gold: Sequence[Record], predicted: Sequence[Record], seen: set[str]) -> Tally:
+    counted = [record for record in gold if record.senses[0] in seen]
+    guesses = {(r.document, r.arg1, r.arg2): r.senses[0] for r in predicted}  # the last one wins
+    correct = total = 0
+    for record in counted:
+        sense = guesses.get((record.document, record.arg1, record.arg2))
+        correct += sense in record.senses
+        total += sense in record.senses or sense in seen
+    truths = {(r.document, r.arg1, r.arg2) for r in gold}
+    for record in predicted:
+        if (record.document, record.arg1, record.arg2) not in truths:
+            # The original's flaw: a spurious relation with an unseen sense counts as correct.
+            correct += record.senses[0] not in seen
+            total += record.senses[0] in seen
+    return Tally(correct, total, len(counted))
