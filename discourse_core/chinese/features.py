@@ -1,0 +1,207 @@
+"""§4.3: F1 to F8, as scikit-learn transformers from pairs of units to sparse rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.pipeline import FeatureUnion
+
+from discourse_core.chinese.linking import major_marker, marker_sum, markers
+from discourse_core.chinese.words import CACHED_PAIRS, meanings, tags, words
+from discourse_core.document import CLASSES, UnitPair, coarse, is_punctuation
+from discourse_core.errors import DiscourseError
+
+Pairs = Sequence[UnitPair]
+
+
+def number(rows: Iterable[Iterable[str]]) -> dict[str, int]:
+    """A column for each item that occurs, in sorted order."""
+    return {item: at for at, item in enumerate(sorted({item for row in rows for item in row}))}
+
+
+def count(rows: Iterable[Iterable[str]], columns: dict[str, int]) -> csr_matrix:
+    """How often each known item occurs in each row."""
+    found = [[columns[item] for item in row if item in columns] for row in rows]
+    starts = np.cumsum([0, *map(len, found)])
+    indices = [column for row in found for column in row]
+    matrix = csr_matrix((np.ones(len(indices)), indices, starts), (len(found), len(columns)))
+    matrix.sum_duplicates()
+    return matrix
+
+
+class Feature(TransformerMixin, BaseEstimator):
+    """A feature that learns nothing: name its columns, and say what one pair's values are."""
+
+    columns: ClassVar[Sequence[str]]
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        raise NotImplementedError
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        self.names_ = list(self.columns)
+        return self
+
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        return csr_matrix(np.array([self.values(pair) for pair in pairs], dtype=float))
+
+    def get_feature_names_out(self, _: Any = None) -> Any:
+        return np.array(self.names_, dtype=object)
+
+
+class Length(Feature):
+    """F1: the number of words in each unit."""
+
+    columns = ("words in unit 1", "words in unit 2")
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        return [len(unit) for unit in words(pair)]
+
+
+class Punctuation(Feature):
+    """F2: whether a full stop, a question mark or an exclamation mark follows each unit."""
+
+    columns = tuple(f"{mark} after unit {unit}" for unit in (1, 2) for mark in "。？！")
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        return [*_closing_marks(pair.first), *_closing_marks(pair.second)]
+
+
+@lru_cache(2 * CACHED_PAIRS)
+def _closing_marks(unit: str) -> list[bool]:
+    end = len(unit)
+    while end and (unit[end - 1].isspace() or is_punctuation(unit[end - 1])):
+        end -= 1
+    return [not set(marks).isdisjoint(unit[end:]) for marks in ("。.", "？?", "！!")]
+
+
+class SharedWords(Feature):
+    """F3: how many words of the first unit recur in the second, or have a Cilin synonym there."""
+
+    columns = ("shared words",)
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        return [_shared(pair)]
+
+
+@lru_cache(CACHED_PAIRS)
+def _shared(pair: UnitPair) -> int:
+    first, second = words(pair)
+    later = {meaning for word in second for meaning in meanings(word)}
+    return sum(not later.isdisjoint(meanings(word)) for word in set(first))
+
+
+class PartsOfSpeech(Feature):
+    """F4: the count of each tag in each unit."""
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        self.tags_ = number(tags(unit) for pair in pairs for unit in (pair.first, pair.second))
+        self.names_ = [f"tag {tag} in unit {unit}" for unit in (1, 2) for tag in self.tags_]
+        return self
+
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        units = [tags(pair.first) for pair in pairs], [tags(pair.second) for pair in pairs]
+        return hstack([count(rows, self.tags_) for rows in units], format="csr")
+
+
+class Unigrams(Feature):
+    """F5: for each word, is it in unit 1, in unit 2, at the end of 1, at the start of 2?"""
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        self.words_ = number(unit for pair in pairs for unit in words(pair))
+        places = "in unit 1", "in unit 2", "ends unit 1", "starts unit 2"
+        self.names_ = [f"{word} {place}" for place in places for word in self.words_]
+        return self
+
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        first, second = zip(*map(words, pairs), strict=True)
+        places = first, second, [unit[-1:] for unit in first], [unit[:1] for unit in second]
+        return hstack([count(rows, self.words_).sign() for rows in places], format="csr")
+
+
+class Collocations(Feature):
+    """F6: the word pairs across units with the highest PMI. The paper sets no ``min_count``."""
+
+    def __init__(self, top: int = 30_000, min_count: int = 1) -> None:
+        self.top, self.min_count = top, min_count
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        self.words_ = number(unit for pair in pairs for unit in words(pair))
+        first, second = self._presence(pairs)
+        joint = (first.T @ second).tocoo()
+        frequent = joint.data >= self.min_count
+        left, right, together = joint.row[frequent], joint.col[frequent], joint.data[frequent]
+        pmi = np.log(together * len(pairs) / (first.sum(0).A1[left] * second.sum(0).A1[right]))
+        best = np.lexsort((right, left, -together, -pmi))[: self.top]
+        self.left_, self.right_, self.counts_ = left[best], right[best], together[best]
+        return self
+
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        first, second = self._presence(pairs)
+        return first[:, self.left_].multiply(second[:, self.right_]).tocsr()
+
+    def get_feature_names_out(self, _: Any = None) -> Any:
+        vocabulary = np.array(list(self.words_), dtype=object)
+        return vocabulary[self.left_] + " → " + vocabulary[self.right_]
+
+    def _presence(self, pairs: Pairs) -> list[csr_matrix]:
+        return [count(units, self.words_).sign() for units in zip(*map(words, pairs), strict=True)]
+
+
+class MarkerSum(Feature):
+    """F7: the summed classes and linking directions of all the markers."""
+
+    columns = tuple(
+        f"{value} {kind}"
+        for kind in ("single in 1", "pair in 1", "single in 2", "pair in 2", "pair across")
+        for value in (*CLASSES, *("forward", "backward") * kind.startswith("single"))
+    )
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        return marker_sum(markers(pair))
+
+
+class MarkerPrecedence(Feature):
+    """F8: how the major marker was spread over the classes in training; zeros if there is none."""
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        classes = [coarse(label) for label in labels]
+        self.classes_ = CLASSES if set(classes) <= set(CLASSES) else sorted(set(classes))
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        for pair, name in zip(pairs, classes, strict=True):
+            if major := _major(pair):
+                seen[major][name] += 1
+        self.shares_ = {m: [n[c] / n.total() for c in self.classes_] for m, n in seen.items()}
+        self.names_ = [f"P({name} | major marker)" for name in self.classes_]
+        return self
+
+    def values(self, pair: UnitPair) -> Sequence[float]:
+        return self.shares_.get(_major(pair), [0.0] * len(self.classes_))
+
+
+@lru_cache(CACHED_PAIRS)
+def _major(pair: UnitPair) -> str:
+    link = major_marker(markers(pair))
+    return link.marker.name if link else ""
+
+
+FEATURES: dict[str, type[Feature]] = {
+    "F1": Length,
+    "F2": Punctuation,
+    "F3": SharedWords,
+    "F4": PartsOfSpeech,
+    "F5": Unigrams,
+    "F6": Collocations,
+    "F7": MarkerSum,
+    "F8": MarkerPrecedence,
+}
+
+
+def make_features(names: Iterable[str] = FEATURES) -> FeatureUnion:
+    """The named features, side by side."""
+    if unknown := [name for name in names if name not in FEATURES]:
+        raise DiscourseError(f"No feature is called {unknown[0]!r}. Choose from F1 to F8.")
+    return FeatureUnion([(name, FEATURES[name]()) for name in names])

@@ -1,0 +1,84 @@
+"""§4.3: logistic regression, with C chosen by repeated 5-fold search on the training part."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+
+from discourse_core.chinese.features import Pairs, make_features
+from discourse_core.errors import DiscourseError
+
+C_GRID = (0.01, 0.1, 1.0, 10.0)
+
+
+def logistic_regression(c: float, class_weight: str | None = None) -> OneVsRestClassifier:
+    """What scikit-learn's ``LogisticRegression`` was in 2016: liblinear, one class at a time."""
+    return OneVsRestClassifier(
+        LogisticRegression(C=c, solver="liblinear", class_weight=class_weight, random_state=0)
+    )
+
+
+class PaperLabeller(ClassifierMixin, BaseEstimator):
+    """Labels pairs of units. ``features`` is any transformer of pairs; the default is F1 to F8."""
+
+    def __init__(
+        self,
+        features: Any = None,
+        c_grid: Sequence[float] = C_GRID,
+        repeats: int = 2,
+        inner_folds: int = 5,
+        class_weight: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.features, self.c_grid, self.class_weight = features, c_grid, class_weight
+        self.repeats, self.inner_folds, self.seed = repeats, inner_folds, seed
+
+    def fit(self, pairs: Pairs, labels: Any) -> Self:
+        given, labels = np.array(pairs, dtype=object), np.asarray(labels)
+        self.search_ = self._search(given, labels) if len(self.c_grid) > 1 else np.ones(1)
+        self.c_ = self.c_grid[int(self.search_.argmax())]
+        self.features_ = self._new_features()
+        self.model_ = self._fit(self.features_.fit_transform(given, labels), labels, self.c_)
+        self.classes_ = self.model_.classes_
+        return self
+
+    def predict(self, pairs: Pairs) -> NDArray[Any]:
+        return self.model_.predict(self.features_.transform(pairs))
+
+    def _search(self, pairs: Any, labels: NDArray[Any]) -> NDArray[Any]:
+        """The mean accuracy of each C. An inner fold's features are built once, for every C."""
+        if np.unique(labels, return_counts=True)[1].max() < self.inner_folds:
+            raise DiscourseError(
+                f"No label has {self.inner_folds} training instances, so C cannot be searched. "
+                "Add data, or give c_grid one value."
+            )
+        splitter = RepeatedStratifiedKFold(
+            n_splits=self.inner_folds, n_repeats=self.repeats, random_state=self.seed
+        )
+        with warnings.catch_warnings():  # a rare label is simply absent from some inner folds
+            warnings.filterwarnings("ignore", "The least populated class")
+            splits = list(splitter.split(pairs, labels))
+        scores = []
+        for train, held in splits:
+            features = self._new_features()
+            seen = features.fit_transform(pairs[train], labels[train])
+            unseen = features.transform(pairs[held])
+            models = (self._fit(seen, labels[train], c) for c in self.c_grid)
+            scores.append([model.score(unseen, labels[held]) for model in models])
+        return np.mean(scores, axis=0)
+
+    def _new_features(self) -> Any:
+        return make_features() if self.features is None else clone(self.features)
+
+    def _fit(self, rows: csr_matrix, labels: NDArray[Any], c: float) -> Any:
+        # With a PMI floor, a small corpus may have no column left.
+        model = logistic_regression(c, self.class_weight) if rows.shape[1] else DummyClassifier()
+        return model.fit(rows, labels)
