@@ -1,0 +1,31 @@
+"""Report what a corpus holds, what will be left out, and any damage."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from discourse_core.commands import add_splits, read_splits
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, help="a corpus folder or file, in any known format")
+    add_splits(parser)
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def run(options: Namespace) -> None:
+    from discourse_core.corpora.damage import inspect
+    from discourse_core.corpora.load import load_corpus
+    from discourse_core.corpora.summary import report, summarise
+    from discourse_core.study.papers import ZH_SUBTYPE_SIZES
+    from discourse_core.study.settings import restrict_instances, sense_inventory
+
+    corpus = load_corpus(options.path, splits=read_splits(options))
+    if corpus.source != "user":  # any other is inspected as it loads
+        inspect(corpus)
+    if corpus.language == "zh" and (senses := sense_inventory(corpus, "auto")):
+        restrict_instances(corpus, senses)
+    if options.json:
+        print(json.dumps(summarise(corpus) | {"warnings": corpus.warnings}, ensure_ascii=False))
+    else:
+        print(report(corpus, ZH_SUBTYPE_SIZES))

@@ -1,0 +1,91 @@
+"""Every notebook parameter, checked in one place for papermill, flags and YAML alike."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+
+from discourse_core.errors import DiscourseError
+
+
+def _as_list(value: Any) -> Any:
+    """``papermill -p`` passes a list as one string, such as ``F5,F7`` or ``[0.1, 1]``."""
+    if isinstance(value, str):
+        return [item.strip(" '\"") for item in value.strip("[]()").split(",") if item.strip()]
+    return [value] if isinstance(value, int | float) else value
+
+
+def _as_mapping(value: Any) -> Any:
+    try:
+        return yaml.safe_load(value) if isinstance(value, str) else value
+    except yaml.YAMLError:
+        return value
+
+
+def _list_of(item: Any) -> Any:
+    return Annotated[list[item], Field(min_length=1), BeforeValidator(_as_list)]
+
+
+_Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int) else v)]
+_Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Share = Annotated[float, Field(gt=0, le=1)]
+_Count = Annotated[int, Field(ge=1)]
+_Feature = Annotated[
+    Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8"],
+    BeforeValidator(lambda name: str(name).upper()),
+]
+_Splits = dict[Literal["train", "dev", "test", "blind"], _list_of(str)]  # type: ignore[valid-type]
+
+TYPES: dict[str, Any] = {
+    "corpus": _Text | None,
+    "out": _Text,
+    "seed": Annotated[int, Field(ge=0, lt=2**31)],
+    "quote": bool,
+    "scheduler": str | None,
+    "senses": Literal["auto", "all", "shared-task", "paper"] | _list_of(str),
+    "predictions": _list_of(str) | None,
+    # Chinese
+    "folds": Annotated[int, Field(ge=2, le=100)],
+    "features": _list_of(_Feature),
+    "c_grid": _list_of(_Positive),
+    "repeats": _Count,
+    "class_weight": Literal["balanced"] | None,
+    "min_count": Annotated[int, Field(ge=2)],
+    "pmi_floors": _list_of(_Count),
+    # English
+    "splits": Annotated[_Splits | None, BeforeValidator(_as_mapping)],
+    "scorer": Literal["auto", "one-to-one", "partial", "official"],
+    "inventory": Literal["auto", "train", "pdtb2"],
+    "c": _Positive,
+    "constraints": bool,
+    "label_share": _Share,
+    "rebuild_share": _Share,
+    "contested": Literal["probable", "arg1", "arg2"],
+    "min_share": Annotated[float, Field(ge=0, lt=1)],
+    # Ours
+    "shares": _list_of(_Share),
+    "encoder": str,
+}
+
+
+def validate(parameters: Mapping[str, Any], known: Mapping[str, Any] = TYPES) -> dict[str, Any]:
+    """The parameters with their proper types, or an error that names the bad one.
+
+    >>> validate({"c_grid": "0.1,1", "features": "f5"})
+    {'c_grid': [0.1, 1.0], 'features': ['F5']}
+    """
+    checked = {}
+    for name, value in parameters.items():
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
+            raise DiscourseError(f"Unknown parameter {name!r}. {hint}")
+        try:
+            checked[name] = TypeAdapter(TYPES.get(name, Any)).validate_python(value)
+        except ValidationError as error:
+            raise DiscourseError(
+                f"Parameter {name} cannot be {value!r}. {error.errors()[0]['msg']}."
+            ) from None
+    return checked

@@ -1,0 +1,161 @@
+"""Turn a build's options into the notebooks to run, each with its parameters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from discourse_core.corpora.corpus import NEEDS, Corpus
+from discourse_core.corpora.load import digest, load_corpus, open_corpus
+from discourse_core.corpora.locate import SAMPLE, locate
+from discourse_core.errors import DiscourseError
+from discourse_core.files import read_text
+from discourse_core.study import sources
+from discourse_core.study.experiments import EXPERIMENTS
+from discourse_core.study.fingerprint import fingerprint
+from discourse_core.study.parameters import validate
+
+LANGUAGES = {"en": "english", "zh": "chinese"}
+NO_ENCODER = "it needs the encoder extra"
+
+
+@dataclass
+class Options:
+    """What to build. A parameter's name may start with ``en.``, ``zh.`` or a notebook's name."""
+
+    out: Path = Path("_build")
+    english: str | None = None
+    chinese: str | None = None
+    sample: bool = False
+    offline: bool = False
+    jobs: int | None = None
+    repository: str | None = None
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+
+def read_options(path: Path) -> Options:
+    """Options from a YAML file. Any other key is a parameter; paths are relative to the file."""
+    try:
+        given = yaml.safe_load(read_text(path)) or {}
+    except yaml.YAMLError as error:
+        raise DiscourseError(f"{path}: not valid YAML. {' '.join(str(error).split())}") from None
+    if not isinstance(given, dict) or not isinstance(given.get("parameters", {}), dict):
+        raise DiscourseError(f"{path}: expected lines such as 'english: my-corpus' and 'seed: 1'.")
+    given = {
+        str(key).lower(): value for key, value in (given.pop("parameters", {}) | given).items()
+    }
+
+    def beside(name: Any) -> str:
+        return name if name == SAMPLE else str(path.parent / Path(str(name)).expanduser())
+
+    options = Options(**{k: beside(given.pop(k)) for k in ("english", "chinese") if k in given})  # type: ignore[arg-type]
+    options.out = Path(beside(given.pop("out"))) if "out" in given else options.out
+    options.repository = given.pop("repository", None)
+    if given.get("predictions"):
+        files = validate({"predictions": given["predictions"]})["predictions"]
+        given["predictions"] = [beside(name) for name in files]
+    options.parameters = given
+    return options
+
+
+@dataclass
+class Job:
+    name: str
+    notebook: Any
+    parameters: dict[str, Any]
+    key: str  # changes whenever the outputs could
+
+
+@dataclass
+class Plan:
+    jobs: list[Job]
+    not_run: dict[str, str]  # with the reason
+    corpora: dict[str, str]  # a path or "sample", by language
+    warnings: list[str]
+
+
+def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
+    """Check everything that can be checked before any notebook starts."""
+    notebooks = sources.read_notebooks(root)
+    chosen = _assign(options.parameters, {n: sources.defaults(nb) for n, nb in notebooks.items()})
+    plan = Plan([], {}, {}, [])
+    own: dict[str, Corpus] = {}
+    for language, word in LANGUAGES.items():
+        named = getattr(options, word)
+        path = named or (SAMPLE if options.sample else locate(language, options.offline))
+        plan.corpora[language] = path if path == SAMPLE else str(Path(path).expanduser().resolve())
+        splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
+        if (named and path != SAMPLE and open_corpus(Path(path)) != language) or splits:
+            own[language] = load_corpus(path, language, splits)
+            plan.warnings += own[language].warnings
+    digests = {language: digest(path) for language, path in plan.corpora.items()}
+
+    for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
+        parameters, inputs = chosen[name], []
+        if experiment := EXPERIMENTS.get(name):
+            corpus = own.get(experiment.language)
+            if reason := corpus and _obstacle(corpus, experiment.needs):
+                plan.not_run[name] = reason
+                continue
+            if experiment.encoder and not _can_encode(plan.corpora[experiment.language]):
+                plan.not_run[name] = NO_ENCODER
+                continue
+            parameters["corpus"] = plan.corpora[experiment.language]
+            inputs.append(digests[experiment.language])
+        if files := parameters.get("predictions"):
+            parameters["predictions"] = [str(_existing(file)) for file in files]
+            inputs += [digest(file) for file in parameters["predictions"]]
+        if Path(parameters.get("encoder", "")).is_absolute():
+            inputs.append(digest(parameters["encoder"]))
+        code = [cell.source for cell in notebooks[name].cells if cell.cell_type == "code"]
+        settled = {key: value for key, value in parameters.items() if key != "scheduler"}
+        plan.jobs.append(Job(name, notebooks[name], parameters, fingerprint(code, settled, inputs)))
+    return plan
+
+
+def _can_encode(corpus: str) -> bool:
+    installed = find_spec("torch") and find_spec("transformers")
+    return bool(installed) and corpus != SAMPLE
+
+
+def _existing(file: str) -> Path:
+    if not (path := Path(file).expanduser().resolve()).is_file():
+        raise DiscourseError(f"{file}: no such file of predictions. Check the path.")
+    return path
+
+
+def _obstacle(corpus: Corpus, needs: tuple[str, ...]) -> str:
+    if lacking := [NEEDS[need] for need in needs if need not in corpus.provides()]:
+        return f"the corpus has no {' and no '.join(lacking)}"
+    if corpus.language == "en" and not (corpus.splits.get("train") and corpus.held_out):
+        return "the corpus has too few documents to train on some and score on others"
+    if corpus.language == "zh" and len({i.document for i in corpus.instances}) < 2:
+        return "the corpus has one document, and folds are made of whole documents"
+    return ""
+
+
+def _assign(
+    given: Mapping[str, Any], defaults: Mapping[str, Mapping[str, Any]]
+) -> dict[str, dict[str, Any]]:
+    """Each notebook's share of the parameters. The narrower a name's scope, the later it applies."""
+    chosen: dict[str, dict[str, Any]] = {name: {} for name in defaults}
+    for full in sorted(given, key=lambda full: len(full.rpartition(".")[0])):
+        scope, _, name = full.rpartition(".")
+        within = [n for n in defaults if scope in ("", n, n.partition("_")[0])]
+        if not within:
+            raise DiscourseError(f"Parameter {full}: {scope!r} is not en, zh or a notebook's name.")
+        known = {key: None for n in within for key in defaults[n] if key not in ("corpus", "out")}
+        if name in ("corpus", "out"):
+            raise DiscourseError(f"Set {name} with --english, --chinese or --out.")
+        value = validate({name: given[full]}, known)[name]
+        if name == "encoder" and Path(value).exists():
+            value = str(Path(value).resolve())
+        for notebook in within:
+            if name in defaults[notebook] and value != defaults[notebook][name]:
+                chosen[notebook][name] = value
+            else:
+                chosen[notebook].pop(name, None)
+    return chosen

@@ -1,0 +1,168 @@
+"""What a notebook holds on to: its corpus, and the record of everything that it reports."""
+
+import ast
+import gc
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+from IPython import get_ipython
+from IPython.display import Markdown, display
+from matplotlib.axes import Axes
+
+from discourse_core.corpora.corpus import NEEDS, Part
+from discourse_core.corpora.load import load_corpus
+from discourse_core.corpora.summary import summarise
+from discourse_core.display import plots
+from discourse_core.display.html import GREY, Html, box, escape
+from discourse_core.display.tables import draw_table, table_data, to_json
+from discourse_core.document import Relation
+from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.crossval import Task
+from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.reports import ParserReport
+from discourse_core.files import writing
+from discourse_core.parallel import connect
+from discourse_core.study import settings
+from discourse_core.study.claims import Check, judgement
+from discourse_core.study.experiments import EXPERIMENTS
+from discourse_core.study.fingerprint import versions
+from discourse_core.study.memo import Validated, validate_once
+from discourse_core.study.notices import draw_judgement, source_notice
+from discourse_core.study.parameters import validate
+from discourse_core.study.results import FORMAT
+
+LOCAL = ("corpus", "out", "scheduler", "predictions")  # places on one machine: never recorded
+
+
+def check_parameters(**parameters: Any) -> dict[str, Any]:
+    """Refuse parameters that the notebook does not have, and give the others their proper types.
+
+    Papermill only warns of an unknown parameter, so look for the cell that it injected.
+    """
+    shell = get_ipython()
+    for cell in shell.user_ns.get("In", []) if shell else []:
+        if cell.startswith("# Parameters\n"):
+            assigned = (node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name))
+            unknown = [
+                n.id for n in assigned if isinstance(n.ctx, ast.Store) and n.id not in parameters
+            ]
+            validate(dict.fromkeys(unknown), parameters)
+    checked = validate(parameters, parameters)
+    if shell:
+        shell.push(checked)
+    plots.use_theme()
+    return checked
+
+
+def start(name: str, **parameters: Any) -> "Run":
+    """Check the parameters, read the corpus, and say on the page which corpus it is."""
+    gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
+    run = Run(name, check_parameters(**parameters))
+    if address := parameters.get("scheduler"):
+        connect(address)
+        joblib.parallel_config(backend="dask", n_jobs=-1)
+    display(source_notice(run.results["corpus"]))
+    return run
+
+
+class Run:
+    """Shows tables, figures and verdicts, and writes each to ``out/results/NAME.json`` at once."""
+
+    def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
+        self.name, self.parameters, self.out = name, parameters, Path(parameters["out"])
+        self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
+        self.corpus = corpus = load_corpus(
+            parameters["corpus"], experiment.language, parameters.get("splits")
+        )
+        if lacking := [NEEDS[need] for need in experiment.needs if need not in corpus.provides()]:
+            raise DiscourseError(
+                f"{name} needs {' and '.join(lacking)}, which {corpus.name} lacks."
+            )
+        self.original = settings.is_original(corpus)
+        self.senses = settings.sense_inventory(corpus, parameters.get("senses", "auto"))
+        if corpus.language == "zh" and self.senses:
+            settings.restrict_instances(corpus, self.senses)
+        self.scorer = self._auto("scorer", "official", "one-to-one")
+        self.inventory = self._auto("inventory", "pdtb2", "train")
+        self.quotable = corpus.source != "user" or parameters.get("quote", False)
+        self.results: dict[str, Any] = {
+            "format": FORMAT,
+            "corpus": summarise(corpus) | {"original": self.original},
+            "parameters": {key: value for key, value in parameters.items() if key not in LOCAL},
+            "versions": versions(),
+            **{section: {} for section in ("values", "headlines", "tables", "claims")},
+        }
+        self._store("values", {})
+
+    def _auto(self, name: str, for_original: str, otherwise: str) -> str:
+        value = self.parameters.get(name, "auto")
+        return value if value != "auto" else for_original if self.original else otherwise
+
+    def _store(self, section: str, items: Mapping[str, Any]) -> None:
+        self.results[section] |= to_json(dict(items))
+        with writing(self.out / "results" / f"{self.name}.json") as file:
+            json.dump(self.results, file, ensure_ascii=False)
+
+    def english_parts(self) -> tuple[Part, Part]:
+        """The part to train on, and the first held-out part, which is dev where there is one."""
+        if "train" not in self.corpus.splits or not self.corpus.held_out:
+            raise DiscourseError(
+                f"{self.corpus.name} needs documents to train on and others to score on, and has "
+                f"only {', '.join(self.corpus.splits)}. Add documents, or set splits."
+            )
+        train = settings.restrict_part(self.corpus.part("train"), self.senses)
+        return train, self.corpus.part(self.corpus.held_out[0])
+
+    def score(self, part: Part, predicted: Sequence[Iterable[Relation]]) -> ParserReport:
+        """A parser's report under this run's scorer and senses."""
+        return ParserReport(part, predicted, self.seed, self.scorer, self.senses)
+
+    def cross_validate(self, task: Task, estimator: Any) -> Validated:
+        """``task.evaluate``, remembered on disk for other notebooks and later runs."""
+        return validate_once(
+            task, estimator, Path(os.environ.get("DISCOURSE_MEMO", self.out / ".memo"))
+        )
+
+    def prediction_file(self, name: str) -> Path:
+        return self.out / "predictions" / name
+
+    def record(self, **values: Any) -> None:
+        """Record figures that the prose reports and no table holds."""
+        self._store("values", values)
+
+    def headline(self, what: str, ours: Estimate, paper: float) -> None:
+        """Record a figure that the claims page sets against the paper's, on the original corpus."""
+        self._store("headlines", {what: {"ours": ours, "paper": paper}})
+
+    def say(self, text: str) -> None:
+        """Prose whose numbers and wording come from the run."""
+        display(Markdown(text))
+
+    def table(self, key: str, frame: pd.DataFrame, caption: str) -> None:
+        self._store("tables", {key: table_data(frame, caption)})
+        display(draw_table(self.results["tables"][key]))
+
+    def figure(self, axes: Axes, caption: str, alt: str) -> None:
+        display(plots.figure(axes, caption, alt))
+
+    def judge(self, claim: str, checks: Sequence[Check]) -> None:
+        self._store("claims", {claim: judgement(checks, self.corpus.source == "sample")})
+        display(draw_judgement(claim, self.results["claims"][claim]))
+
+    def quote(self, drawings: Iterable[Html]) -> None:
+        """Show text from the corpus, with credit, unless the corpus is the user's own."""
+        if not self.quotable:
+            note = "Text from your own corpus stays private. Set the parameter quote to show it."
+            display(box("Examples withheld.", note, GREY))
+        else:
+            credit = {
+                "GDTB": "GUM, via GDTB (Liu et al., 2024)",
+                "TED-CDB": "TED-CDB (Long et al., 2020)",
+            }
+            source = credit.get(self.corpus.name, self.corpus.name)
+            display(sum(drawings, Html("")) + Html(f"<p><small>From {escape(source)}.</small></p>"))

@@ -1,0 +1,56 @@
+"""What ``auto`` means for a corpus: its sense inventory, its scorer and its connective list."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from discourse_core.corpora.corpus import Corpus, Part
+from discourse_core.corpora.hit import SUBTYPES
+from discourse_core.corpora.senses import (
+    SHARED_TASK_CHINESE,
+    SHARED_TASK_ENGLISH,
+    spell,
+    under_class,
+)
+from discourse_core.document import coarse
+from discourse_core.errors import DiscourseError
+
+
+def is_original(corpus: Corpus) -> bool:
+    """Whether the corpus is annotated as the paper's own was: HIT-CDTB, or PDTB 2's senses."""
+    if corpus.language == "zh":
+        return corpus.format == "HIT-CDTB"
+    senses = Counter(r.sense for relations in corpus.relations.values() for r in relations)
+    return sum(senses[sense] for sense in SHARED_TASK_ENGLISH) >= 0.9 * senses.total()
+
+
+def sense_inventory(corpus: Corpus, senses: str | Sequence[str]) -> Sequence[str] | None:
+    """The senses to train and score on, or ``None`` for all."""
+    if senses == "all" or (senses == "auto" and not is_original(corpus)):
+        return None
+    if not isinstance(senses, str):
+        return [spell(sense) for sense in senses]
+    if corpus.language == "en":
+        return SHARED_TASK_ENGLISH
+    return [*map(under_class, SHARED_TASK_CHINESE)] if senses == "shared-task" else SUBTYPES
+
+
+def restrict_instances(corpus: Corpus, senses: Sequence[str]) -> None:
+    """Keep the instances whose label, or whose class, is in the inventory."""
+    wanted = {sense.lower() for sense in senses}
+    kept = [i for i in corpus.instances if i.label in wanted or coarse(i.label) in wanted]
+    if not kept:
+        raise DiscourseError(
+            f"{corpus.name}: no label is in the sense inventory. Set senses to all."
+        )
+    if dropped := len(corpus.instances) - len(kept):
+        corpus.skipped["instances outside the sense inventory"] += dropped
+    corpus.instances = kept
+
+
+def restrict_part(part: Part, senses: Sequence[str] | None) -> Part:
+    if senses is None:
+        return part
+    kept = [tuple(r for r in relations if r.sense in senses) for relations in part.relations]
+    if not any(kept):
+        raise DiscourseError("No training sense is in the sense inventory. Set senses to all.")
+    return Part(part.documents, kept)
