@@ -1,5 +1,6 @@
 """Read text in whatever encoding it was saved, and write files whole or not at all."""
 
+import hashlib
 import io
 import os
 from collections.abc import Iterator
@@ -8,12 +9,13 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 import chardet
+import platformdirs
 
 from discourse_core.errors import DiscourseError
 
 MAX_FILE_BYTES = 2**30  # for files that are read whole
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("gb18030", "big5", "cp1252"),
 )
 _HEAD = 2**22  # bytes that decide the encoding
@@ -32,6 +34,7 @@ def stream_lines(source: Path | BinaryIO, name: object = None) -> Iterator[str]:
             ]
             if encoding is None:
                 raise DiscourseError(f"{name}: this is a binary file, not text. {remedy}")
+            encoding = encoding.replace("ascii", "utf-8")  # the rest of the file may go beyond it
             with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
                 for number, line in enumerate(text, 1):  # noqa: B007 - the error names it
                     line.encode()  # fails on any byte that could not be decoded
@@ -58,6 +61,18 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
     """The lines of a file that are not blank, each with its number."""
     lines = enumerate(unix_lines(read_text(path)).split("\n"), 1)
     return [(number, line) for number, line in lines if line.strip()]
+
+
+def cache_folder() -> Path:
+    """Where downloaded corpora and an encoder's vectors are kept."""
+    return Path(
+        os.environ.get("DISCOURSE_CACHE") or platformdirs.user_cache_dir("discourse", False)
+    )
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def files_under(folder: Path) -> list[Path]:

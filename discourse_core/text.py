@@ -28,6 +28,11 @@ _ENGLISH_TOKEN = re.compile(
 _NO_END = re.compile(rf"(?:{_TITLES}|No|[A-Z]|e\.g|i\.e)\.")
 _OPENERS = frozenset("The This That These It He She They We I You But And In However A".split())
 _CLOSERS = frozenset([*"\"'”’)]」』）》", "''"])
+_ENGLISH_WORDS = frozenset("the of and to is that it you with for are this be not we".split())
+_OTHER_WORDS = frozenset(
+    "le la les des et est que qui une el los las una por del der die das und ist nicht ein "
+    "che di il non uma het een van nous parce porque weil wir".split()
+)
 _ITEM = re.compile(r"\s*(?:[-*•#]+|\d+[.)])\s")
 
 
@@ -56,6 +61,22 @@ def find_language(text: str) -> str:
     """
     head = text[:100_000]
     return "zh" if len(HAN.findall(head)) > len(re.findall(r"[A-Za-z]+", head)) else "en"
+
+
+def is_foreign(text: str) -> bool:
+    """Whether the text is plainly neither English nor Chinese.
+
+    >>> is_foreign("Мы остались дома, потому что шёл дождь."), is_foreign("We stayed in.")
+    (True, False)
+    """
+    head = text[:20_000]
+    words = re.findall(r"[a-z]+", head.lower())
+    others = re.findall(r"[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]", head)
+    if 3 * len(others) > len(HAN.findall(head)) + sum(map(len, words)):
+        return True
+    english = sum(word in _ENGLISH_WORDS for word in words)
+    foreign = sum(word in _OTHER_WORDS for word in words)
+    return foreign >= 3 and foreign > 2 * english and find_language(head) == "en"
 
 
 def tag_chinese(text: str) -> list[tuple[str, str, Span]]:

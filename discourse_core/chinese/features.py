@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,17 +21,17 @@ Pairs = Sequence[UnitPair]
 
 def number(rows: Iterable[Iterable[str]]) -> dict[str, int]:
     """A column for each item that occurs, in sorted order."""
-    return {item: at for at, item in enumerate(sorted({item for row in rows for item in row}))}
+    return {item: at for at, item in enumerate(sorted(set(chain.from_iterable(rows))))}
 
 
-def count(rows: Iterable[Iterable[str]], columns: dict[str, int]) -> csr_matrix:
+def count(rows: Sequence[Sequence[str]], columns: dict[str, int]) -> csr_matrix:
     """How often each known item occurs in each row."""
-    found = [[columns[item] for item in row if item in columns] for row in rows]
-    starts = np.cumsum([0, *map(len, found)])
-    indices = [column for row in found for column in row]
-    matrix = csr_matrix((np.ones(len(indices)), indices, starts), (len(found), len(columns)))
-    matrix.sum_duplicates()
-    return matrix
+    found = np.fromiter(map(columns.get, chain.from_iterable(rows), repeat(-1)), int)
+    owners = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    known = found >= 0
+    return csr_matrix(
+        (np.ones(known.sum()), (owners[known], found[known])), (len(rows), len(columns))
+    )
 
 
 class Feature(TransformerMixin, BaseEstimator):
@@ -198,6 +199,11 @@ FEATURES: dict[str, type[Feature]] = {
     "F7": MarkerSum,
     "F8": MarkerPrecedence,
 }
+
+
+# Fitting gives these no more than a list of columns. A column that is empty in training gets no
+# weight, so building them once for all inner folds changes nothing.
+FOLD_INDEPENDENT = Length, Punctuation, SharedWords, PartsOfSpeech, Unigrams, MarkerSum
 
 
 def make_features(names: Iterable[str] = FEATURES) -> FeatureUnion:

@@ -6,15 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import FeatureUnion
 
-from discourse_core.chinese.features import Pairs, make_features
+from discourse_core.chinese.features import FOLD_INDEPENDENT, Pairs, make_features
 from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.c_path import path_scores
 
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 
@@ -46,7 +48,12 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         self.search_ = self._search(given, labels) if len(self.c_grid) > 1 else np.ones(1)
         self.c_ = self.c_grid[int(self.search_.argmax())]
         self.features_ = self._new_features()
-        self.model_ = self._fit(self.features_.fit_transform(given, labels), labels, self.c_)
+        rows = self.features_.fit(given, labels).transform(given)
+        # With a PMI floor, a small corpus may have no column left.
+        model = (
+            logistic_regression(self.c_, self.class_weight) if rows.shape[1] else DummyClassifier()
+        )
+        self.model_ = model.fit(rows, labels)
         self.classes_ = self.model_.classes_
         return self
 
@@ -66,19 +73,26 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         with warnings.catch_warnings():  # a rare label is simply absent from some inner folds
             warnings.filterwarnings("ignore", "The least populated class")
             splits = list(splitter.split(pairs, labels))
+        features = self._new_features()
+        parts = [features]
+        if isinstance(features, FeatureUnion) and not features.transformer_weights:
+            parts = [part for _, part in features.transformer_list if part != "drop"]
+        shared = [part.fit_transform(pairs) for part in parts if type(part) in FOLD_INDEPENDENT]
+        learned = [part for part in parts if type(part) not in FOLD_INDEPENDENT]
         scores = []
         for train, held in splits:
-            features = self._new_features()
-            seen = features.fit_transform(pairs[train], labels[train])
-            unseen = features.transform(pairs[held])
-            models = (self._fit(seen, labels[train], c) for c in self.c_grid)
-            scores.append([model.score(unseen, labels[held]) for model in models])
+            refitted = [
+                clone(part).fit(pairs[train], labels[train]).transform(pairs) for part in learned
+            ]
+            rows = hstack([csr_matrix(block) for block in shared + refitted], format="csr")
+            path = path_scores(
+                rows[train], labels[train], rows[held], self.c_grid, bool(self.class_weight)
+            )
+            classes = np.unique(labels[train])
+            scores.append(
+                [np.mean(classes[path[c].argmax(1)] == labels[held]) for c in self.c_grid]
+            )
         return np.mean(scores, axis=0)
 
     def _new_features(self) -> Any:
         return make_features() if self.features is None else clone(self.features)
-
-    def _fit(self, rows: csr_matrix, labels: NDArray[Any], c: float) -> Any:
-        # With a PMI floor, a small corpus may have no column left.
-        model = logistic_regression(c, self.class_weight) if rows.shape[1] else DummyClassifier()
-        return model.fit(rows, labels)

@@ -12,6 +12,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="where to build (default: _build)")
     add("--offline", action="store_true", help="download nothing")
     add("--sample", action="store_true", help="use the bundled sample")
+    add("--no-encoder", action="store_true", help="show the encoder chapters' recorded run")
     add("--english", metavar="PATH", help="your own English corpus")
     add("--chinese", metavar="PATH", help="your own Chinese corpus")
     add_splits(parser)
@@ -33,6 +34,7 @@ def run(options: Namespace) -> None:
     chosen = read_options(options.config) if options.config else Options()
     for name in "out", "offline", "sample", "english", "chinese", "jobs", "repository":
         setattr(chosen, name, getattr(options, name) or getattr(chosen, name))
+    chosen.encoder = not options.no_encoder
     flags = {name: getattr(options, name) for name in ("quote", "predictions", "scheduler")}
     flags["splits"] = read_splits(options)
     chosen.parameters |= {name: value for name, value in flags.items() if value}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair
+from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair, is_punctuation
 from discourse_core.errors import DiscourseError
 
 TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
@@ -34,6 +34,15 @@ class Part(NamedTuple):
     def pairs(self) -> list[tuple[Document, Relation]]:
         """Every relation with its document."""
         return [(d, r) for d, relations in zip(*self, strict=True) for r in relations]
+
+    def where(self, keep: Callable[[Document], bool]) -> Part:
+        chosen = [at for at, document in enumerate(self.documents) if keep(document)]
+        return Part([self.documents[at] for at in chosen], [self.relations[at] for at in chosen])
+
+    def trims_punctuation(self) -> bool:
+        """Whether the corpus leaves punctuation off the end of its arguments, as PDTB does."""
+        ends = [is_punctuation(d.text[r.arg2[-1].end - 1]) for d, r in self.pairs()]
+        return sum(ends) < 0.2 * len(ends)
 
 
 @dataclass(frozen=True)

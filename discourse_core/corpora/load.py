@@ -17,7 +17,7 @@ from discourse_core.corpora.sample.chinese import chinese_sample
 from discourse_core.corpora.sample.english import english_sample
 from discourse_core.corpora.splits import assign_splits
 from discourse_core.errors import DiscourseError
-from discourse_core.files import files_under
+from discourse_core.files import file_digest, files_under
 
 OPEN: dict[str, tuple[str, str, Callable[[Path], Corpus]]] = {
     "en": ("GDTB", "GUM", gdtb.read_gdtb),
@@ -79,9 +79,7 @@ def digest(path: str | Path) -> str:
         paths = files_under(root) if root.is_dir() else [root]
     total = hashlib.sha256()
     for file in paths:
-        with file.open("rb") as content:
-            total.update(file.relative_to(root).as_posix().encode(errors="replace"))
-            total.update(hashlib.file_digest(content, "sha256").digest())
+        total.update(ascii((file.relative_to(root).as_posix(), file_digest(file))).encode())
     return total.hexdigest()
 
 

@@ -36,8 +36,12 @@ def fits(text: str, span: Span) -> bool:
     start, end = span
     if not start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
         return False
-    edges = text[max(start - 1, 0) : start + 1] * (start > 0), text[end - 1 : end + 1]
-    return not any(len(edge) == 2 and edge.isalnum() and not HAN.search(edge) for edge in edges)
+    return not _cuts_word(text, span)
+
+
+def _cuts_word(text: str, span: Span) -> bool:
+    edges = (text[at - 1 : at + 1] for at in span if at > 0)
+    return any(len(edge) == 2 and edge.isalnum() and not HAN.search(edge) for edge in edges)
 
 
 def keep_whole(
@@ -64,6 +68,8 @@ def keep_whole(
         corpus.warnings.append(f"{path} line {relation.line}: left out, for {problem}. {remedy}.")
     if not by_token:  # a token such as the "n't" of "didn't" starts inside a word
         missed = [r.line for r in relations if not all(fits(text, span) for span in r.spans)]
+        if len(missed) < 0.2 * len(relations):  # a stray space at the edge of a span does no harm
+            missed = [r.line for r in relations if any(_cuts_word(text, span) for span in r.spans)]
         report_misses(missed, len(relations), path, corpus)
     return kept
 

@@ -1,12 +1,11 @@
 """The majority baseline for a whole parser."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
-from discourse_core.english.parser import trims_punctuation
 from discourse_core.english.sentence_filter import SentenceFilter
 
 
@@ -15,18 +14,13 @@ class MajorityParser:
 
     def fit(self, part: Part) -> Self:
         self.senses_ = (Counter(r.sense for _, r in part.pairs()).most_common(1)[0][0],)
-        self.trim_ = trims_punctuation(part)
+        self.trim_ = part.trims_punctuation()
         return self
 
     def predict(self, documents: Iterable[Document]) -> list[list[Relation]]:
-        return [
-            [
-                Relation(
-                    "Implicit",
-                    self.senses_,
-                    *(d.spans(d.trim(s) if self.trim_ else s) for s in pair),
-                )  # type: ignore[arg-type]
-                for pair in SentenceFilter().pairs(d, [])
-            ]
-            for d in documents
-        ]
+        return [list(self._relations(document)) for document in documents]
+
+    def _relations(self, document: Document) -> Iterator[Relation]:
+        for pair in SentenceFilter().pairs(document, []):
+            first, second = (document.spans(document.trim(s) if self.trim_ else s) for s in pair)
+            yield Relation("Implicit", self.senses_, first, second)

@@ -27,7 +27,7 @@ def beside_paper(
 
 def _printed(value: Any) -> Any:
     """A paper's figure keeps the digits that it was printed with."""
-    return f"{value:.2f}" if isinstance(value, float) and round(value, 2) == value else value
+    return f"{value:.4f}".removesuffix("0").removesuffix("0") if isinstance(value, float) else value
 
 
 def by_row(rows: Mapping[Any, Mapping[Any, Any]]) -> pd.DataFrame:

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
 from discourse_core.corpora.corpus import Part
+from discourse_core.corpora.records import Record, to_records
 from discourse_core.document import Relation
 from discourse_core.evaluation.intervals import Bootstrap, Estimate, divide, mean
 from discourse_core.evaluation.official import connective_tally, parser_tally, seen_senses
-from discourse_core.corpora.records import Record, to_records
 from discourse_core.evaluation.scorer import MEASURES, SUBSETS, tally
 
 
@@ -44,7 +44,7 @@ class LabelReport:
     def weighted(self, measure: str = "F") -> Estimate:
         """The mean over classes, each weighted by its number of instances."""
         total = sum(self.by_class[c][measure].draws * n for c, n in self.support.items())
-        return Estimate(total / sum(self.support.values()))
+        return Estimate(total / np.sum(list(self.support.values()), axis=0))
 
     def accuracy_on(self, chosen: ArrayLike) -> Estimate:
         """Accuracy on the instances where ``chosen`` is true."""

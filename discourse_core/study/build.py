@@ -1,6 +1,7 @@
 """``discourse book``: execute, gather, render, and only then replace the last good book."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -89,7 +90,14 @@ def _render(stage: Path) -> None:
     print("Rendering the book.", file=sys.stderr)
     program = "from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", program, "build", "source", "-W", "--keep-going", "-q"]
-    done = subprocess.run(command, cwd=stage, capture_output=True, text=True, errors="replace")
+    done = subprocess.run(
+        command,
+        cwd=stage,
+        env=os.environ | {"NO_COLOR": "1"},
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
     if done.returncode:
         lines = [line for line in done.stderr.splitlines() if "WARNING" in line or "ERROR" in line]
         raise DiscourseError(
@@ -109,7 +117,7 @@ def _publish(stage: Path, out: Path) -> None:
             source.rename(target)
     except BaseException:
         for source, target in reversed(done):
-            if not source.exists():
+            if target.exists() and not source.exists():
                 target.rename(source)
         raise
     shutil.rmtree(stage)

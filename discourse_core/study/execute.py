@@ -68,9 +68,19 @@ def _launch(job: Job, cache: Path, threads: int) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "papermill", "source.ipynb", "running.ipynb"]
     with (folder / "log.txt").open("wb") as log:
         return subprocess.Popen(
-            [*command, "-f", "parameters.yml", "--no-progress-bar", "--no-request-save-on-cell-execute"],
-            cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
-        )  # fmt: skip
+            [
+                *command,
+                "-f",
+                "parameters.yml",
+                "--no-progress-bar",
+                "--no-request-save-on-cell-execute",
+            ],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
 
 
 def _failure(job: Job, folder: Path) -> str:

@@ -11,12 +11,21 @@ class Experiment(NamedTuple):
 
 # Longest first, so that the notebooks that run side by side finish together.
 EXPERIMENTS = {
+    "zh_encoder": Experiment("zh", ("pairs",), encoder=True),
+    "en_encoder": Experiment("en", ("text", "trees", "dependencies", "non-explicit"), encoder=True),
+    "en_raw": Experiment("en", ("text", "non-explicit")),
     "zh_fine": Experiment("zh", ("pairs",)),
     "zh_coarse": Experiment("zh", ("pairs",)),
     "zh_features": Experiment("zh", ("pairs",)),
+    "zh_parsing": Experiment("zh", ("pairs", "text", "non-explicit")),
+    "en_improved": Experiment("en", ("text", "trees", "dependencies", "non-explicit")),
+    "zh_improved": Experiment("zh", ("pairs",)),
     "en_parser": Experiment("en", ("text", "trees", "non-explicit")),
     "en_arguments": Experiment("en", ("text", "trees")),
     "en_connectives": Experiment("en", ("text", "trees")),
+    "en_evaluation": Experiment("en", ("text", "trees", "non-explicit")),
+    "zh_evaluation": Experiment("zh", ("pairs",)),
+    "lab_feature": Experiment("zh", ("pairs",)),
     "en_filter": Experiment("en", ("text", "non-explicit")),
     "en_non_explicit": Experiment("en", ("non-explicit",)),
     "zh_markers": Experiment("zh", ("marked pairs",)),

@@ -1,14 +1,17 @@
 """Lay out the book's sources, with results in the prose and outputs in the notebooks."""
 
 import copy
+import json
+import re
 import shutil
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import nbformat
 import yaml
-from papermill.parameterize import parameterize_notebook
+from papermill.translators import PythonTranslator
 
 from discourse_core.display import plots
 from discourse_core.display.html import GREY, ORANGE, Html, box, escape, plain
@@ -35,10 +38,14 @@ def with_outputs(source: Any, executed: Any) -> Any:
 
 def with_parameters(notebook: Any, parameters: dict[str, Any]) -> Any:
     """The notebook with papermill's cell of injected values, so that it reruns as it ran."""
-    return parameterize_notebook(
-        nbformat.from_dict({**notebook, "metadata": {**notebook.metadata, "papermill": {}}}),
-        parameters,
+    notebook = copy.deepcopy(notebook)
+    at = next(at for at, cell in enumerate(notebook.cells) if "parameters" in tags(cell))
+    source = PythonTranslator.codify(parameters)
+    injected = nbformat.v4.new_code_cell(
+        source, id="injected", metadata={"tags": ["injected-parameters"]}
     )
+    notebook.cells.insert(at + 1, injected)
+    return notebook
 
 
 def for_the_book(notebook: Any) -> Any:
@@ -46,6 +53,8 @@ def for_the_book(notebook: Any) -> Any:
     for cell in page.cells:
         if cell.cell_type == "markdown":  # prose pages lie at the top of the rendered book
             cell.source = cell.source.replace("](../book/", "](../")
+        else:  # warnings stay in the executed notebook; they name local paths
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
         for tag in PROMPTS & set(tags(cell)):
             prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
             cell.metadata["mystnb"] = prompts
@@ -57,26 +66,71 @@ def stand_in(name: str, notebook: Any, reason: str, recorded: dict[str, Any]) ->
     shown = [box("Not run in this build:", f"{escape(reason)}.", GREY)]
     prose = [notebook.cells[0].source]
     if experiment := recorded["experiments"].get(name):
-        note = f"The tables below are from the project's run on {escape(experiment['corpus']['name'])}."
+        note = f"The results below are from the project's run on {escape(experiment['corpus']['name'])}."
         if reason == NO_ENCODER:
             note += (
                 ' To rerun them, <code>pip install ".[encoder]"</code> and build the book on the '
                 "real corpora."
             )
-            prose = [cell.source for cell in notebook.cells if "method" in tags(cell)] or prose
+            prose += [cell.source for cell in notebook.cells if "method" in tags(cell)]
         shown += [box("Recorded run.", note, ORANGE), *recorded_drawings(experiment)]
-    cells = [prose[0], _raw(shown[0]), *prose[1:], *map(_raw, shown[1:])]
+    results = ["## Results"] * bool(prose[1:])
+    cells = [prose[0], *map(_raw, shown[:2]), *prose[1:], *results, *map(_raw, shown[2:])]
     return nbformat.v4.new_notebook(
         cells=list(map(nbformat.v4.new_markdown_cell, cells)), metadata=notebook.metadata
     )
 
 
 def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:
-    return [draw_table(table) for table in experiment["tables"].values()]
+    plots.use_theme()
+    return [
+        *map(draw_table, experiment["tables"].values()),
+        *map(plots.draw_chart, experiment["charts"].values()),
+    ]
 
 
 def _raw(drawing: Html) -> str:
     return f"```{{raw}} html\n{drawing._repr_html_()}\n```"
+
+
+def scoreboard(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The opening figure's data: each kind of system on each task that ran."""
+    split = next(
+        (s for s in ("test", "dev") if s in values.get("en_raw", {}).get("parser", {})), ""
+    )
+    places = {
+        "Chinese, 4 classes": [
+            "zh_coarse majority",
+            "zh_coarse accuracy",
+            "zh_improved accuracy coarse",
+            "zh_encoder accuracy coarse",
+        ],
+        "Chinese, subtypes": [
+            "zh_fine majority",
+            "zh_fine accuracy",
+            "zh_improved accuracy fine",
+            "zh_encoder accuracy fine",
+        ],
+        "English, syntax given": [
+            f"{place} {split}"
+            for place in (
+                "en_parser baseline",
+                "en_parser parser",
+                "en_improved parser",
+                "en_encoder parser",
+            )
+        ],
+        "English, raw text": ["none", "none", f"en_raw parser {split}", f"en_encoder raw {split}"],
+    }
+    board: dict[str, dict[str, Any]] = {}
+    for task, paths in places.items():
+        for system, path in zip(
+            ("baseline", "the paper's", "ours", "ours + encoder"), paths, strict=True
+        ):
+            found = reduce(lambda level, key: level.get(key, {}), path.split(), values)
+            if "value" in found:
+                board.setdefault(system, {})[task] = found
+    return board
 
 
 def write_prose(
@@ -120,6 +174,11 @@ def write_prose(
         "borrowed": borrowed,
         "claims": CLAIMS,
         "titles": {name: title(notebook) for name, notebook in notebooks.items()},
+        "order": re.findall(r"notebooks/(\w+)", (root / "_toc.yml").read_text("utf-8")),
+        "scoreboard": scoreboard(
+            {name: experiment["values"] for name, experiment in shown.items()}
+        ),
+        "speed": json.loads((root / "book" / "speed.json").read_text("utf-8")),
         "plots": plots,
         "draw_judgement": draw_judgement,
         "recorded_drawings": recorded_drawings,

@@ -36,13 +36,17 @@ _Feature = Annotated[
     Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8"],
     BeforeValidator(lambda name: str(name).upper()),
 ]
-_Splits = dict[Literal["train", "dev", "test", "blind"], _list_of(str)]  # type: ignore[valid-type]
+_Splits = dict[
+    Literal["train", "dev", "test", "blind"], Annotated[list[str], BeforeValidator(_as_list)]
+]
 
 TYPES: dict[str, Any] = {
     "corpus": _Text | None,
     "out": _Text,
     "seed": Annotated[int, Field(ge=0, lt=2**31)],
     "quote": bool,
+    "offline": bool,
+    "text": _Text,
     "scheduler": str | None,
     "senses": Literal["auto", "all", "shared-task", "paper"] | _list_of(str),
     "predictions": _list_of(str) | None,

@@ -12,6 +12,7 @@ from discourse_core.corpora.corpus import NEEDS, Corpus
 from discourse_core.corpora.load import digest, load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.rivals import language_of, match_labels, match_relations
 from discourse_core.files import read_text
 from discourse_core.study import sources
 from discourse_core.study.experiments import EXPERIMENTS
@@ -19,7 +20,7 @@ from discourse_core.study.fingerprint import fingerprint
 from discourse_core.study.parameters import validate
 
 LANGUAGES = {"en": "english", "zh": "chinese"}
-NO_ENCODER = "it needs the encoder extra"
+NO_ENCODER = "it runs only with the encoder extra, on a real corpus"
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Options:
     chinese: str | None = None
     sample: bool = False
     offline: bool = False
+    encoder: bool = True  # run the encoder chapters, if the extra is installed
     jobs: int | None = None
     repository: str | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
@@ -83,14 +85,19 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
     chosen = _assign(options.parameters, {n: sources.defaults(nb) for n, nb in notebooks.items()})
     plan = Plan([], {}, {}, [])
     own: dict[str, Corpus] = {}
+    files = {file for parameters in chosen.values() for file in parameters.get("predictions") or ()}
+    rivals = {file: language_of(Path(file)) for file in files}
     for language, word in LANGUAGES.items():
         named = getattr(options, word)
         path = named or (SAMPLE if options.sample else locate(language, options.offline))
         plan.corpora[language] = path if path == SAMPLE else str(Path(path).expanduser().resolve())
         splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
-        if (named and path != SAMPLE and open_corpus(Path(path)) != language) or splits:
+        unknown = named and path != SAMPLE and open_corpus(Path(path)) != language
+        if unknown or (splits and language == "en") or language in rivals.values():
             own[language] = load_corpus(path, language, splits)
             plan.warnings += own[language].warnings
+    for file, language in rivals.items():
+        (match_relations if language == "en" else match_labels)(Path(file), own[language])
     digests = {language: digest(path) for language, path in plan.corpora.items()}
 
     for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
@@ -100,14 +107,18 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
             if reason := corpus and _obstacle(corpus, experiment.needs):
                 plan.not_run[name] = reason
                 continue
-            if experiment.encoder and not _can_encode(plan.corpora[experiment.language]):
+            if experiment.encoder and not (
+                options.encoder and _can_encode(plan.corpora[experiment.language])
+            ):
                 plan.not_run[name] = NO_ENCODER
                 continue
             parameters["corpus"] = plan.corpora[experiment.language]
             inputs.append(digests[experiment.language])
-        if files := parameters.get("predictions"):
-            parameters["predictions"] = [str(_existing(file)) for file in files]
-            inputs += [digest(file) for file in parameters["predictions"]]
+            if own_files := [
+                f for f in parameters.pop("predictions", ()) if rivals[f] == experiment.language
+            ]:
+                parameters["predictions"] = [str(Path(file).resolve()) for file in own_files]
+                inputs += map(digest, own_files)
         if Path(parameters.get("encoder", "")).is_absolute():
             inputs.append(digest(parameters["encoder"]))
         code = [cell.source for cell in notebooks[name].cells if cell.cell_type == "code"]
@@ -119,12 +130,6 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
 def _can_encode(corpus: str) -> bool:
     installed = find_spec("torch") and find_spec("transformers")
     return bool(installed) and corpus != SAMPLE
-
-
-def _existing(file: str) -> Path:
-    if not (path := Path(file).expanduser().resolve()).is_file():
-        raise DiscourseError(f"{file}: no such file of predictions. Check the path.")
-    return path
 
 
 def _obstacle(corpus: Corpus, needs: tuple[str, ...]) -> str:
@@ -144,7 +149,9 @@ def _assign(
     chosen: dict[str, dict[str, Any]] = {name: {} for name in defaults}
     for full in sorted(given, key=lambda full: len(full.rpartition(".")[0])):
         scope, _, name = full.rpartition(".")
-        within = [n for n in defaults if scope in ("", n, n.partition("_")[0])]
+        within = [
+            n for n in defaults if scope in ("", n, n in EXPERIMENTS and EXPERIMENTS[n].language)
+        ]
         if not within:
             raise DiscourseError(f"Parameter {full}: {scope!r} is not en, zh or a notebook's name.")
         known = {key: None for n in within for key in defaults[n] if key not in ("corpus", "out")}

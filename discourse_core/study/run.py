@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 
 from discourse_core.corpora.corpus import NEEDS, Part
 from discourse_core.corpora.load import load_corpus
+from discourse_core.corpora.locate import locate
 from discourse_core.corpora.summary import summarise
 from discourse_core.display import plots
 from discourse_core.display.html import GREY, Html, box, escape
@@ -76,9 +77,8 @@ class Run:
     def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
         self.name, self.parameters, self.out = name, parameters, Path(parameters["out"])
         self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
-        self.corpus = corpus = load_corpus(
-            parameters["corpus"], experiment.language, parameters.get("splits")
-        )
+        path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
+        self.corpus = corpus = load_corpus(path, experiment.language, parameters.get("splits"))
         if lacking := [NEEDS[need] for need in experiment.needs if need not in corpus.provides()]:
             raise DiscourseError(
                 f"{name} needs {' and '.join(lacking)}, which {corpus.name} lacks."
@@ -90,12 +90,15 @@ class Run:
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")
         self.quotable = corpus.source != "user" or parameters.get("quote", False)
+        recorded = {key: value for key, value in parameters.items() if key not in LOCAL}
+        if Path(recorded.get("encoder", "")).is_absolute():
+            recorded["encoder"] = Path(recorded["encoder"]).name
         self.results: dict[str, Any] = {
             "format": FORMAT,
             "corpus": summarise(corpus) | {"original": self.original},
-            "parameters": {key: value for key, value in parameters.items() if key not in LOCAL},
+            "parameters": recorded,
             "versions": versions(),
-            **{section: {} for section in ("values", "headlines", "tables", "claims")},
+            **{section: {} for section in ("values", "headlines", "tables", "charts", "claims")},
         }
         self._store("values", {})
 
@@ -149,6 +152,11 @@ class Run:
 
     def figure(self, axes: Axes, caption: str, alt: str) -> None:
         display(plots.figure(axes, caption, alt))
+
+    def chart(self, key: str, **chart: Any) -> None:
+        """A figure that is recorded too, for builds that cannot run this notebook."""
+        self._store("charts", {key: chart})
+        display(plots.draw_chart(self.results["charts"][key]))
 
     def judge(self, claim: str, checks: Sequence[Check]) -> None:
         self._store("claims", {claim: judgement(checks, self.corpus.source == "sample")})

@@ -1,0 +1,26 @@
+# `make book` and `make test` make .venv and install the pinned versions, given only Python 3.11+.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: book test lint record
+
+book: .venv/.installed
+	$(BIN)/discourse book $(ARGS)
+
+test: .venv/.installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Make the last build the recorded run. It must have had the real corpora and the encoder extra.
+record:
+	cp _build/results.json book/results.json
+
+.venv/.installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@

@@ -1,0 +1,31 @@
+# `discourse book` stages this file with book/ and the executed notebooks, then renders them.
+title: Discourse Parsing, Rerun
+author: the discourse-core contributors
+copyright: "2027"
+only_build_toc_files: true
+execute:
+  execute_notebooks: "off"  # papermill has run them
+parse:
+  myst_enable_extensions: [colon_fence]  # no dollar maths: the book loads nothing from outside
+bibtex_bibfiles: [book/references.bib]
+repository:
+  url: ""  # set this, or pass --repository, to get launch buttons
+  branch: main
+html:
+  use_multitoc_numbering: false
+  home_page_in_navbar: true
+launch_buttons:
+  binderhub_url: ""
+sphinx:
+  config:
+    language: en
+    html_search_language: zh  # splits Chinese into words, and still stems English
+    myst_heading_anchors: 3
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    autodoc_typehints: none
+    add_module_names: false
+    toc_object_entries: false
+  extra_extensions: [sphinx.ext.autodoc]

@@ -1,0 +1,49 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Start here
+    chapters:
+      - file: notebooks/primer
+      - file: book/corpora
+      - file: book/claims
+  - caption: Chinese labelling (2016)
+    chapters:
+      - file: notebooks/zh_relations
+      - file: notebooks/zh_markers
+      - file: notebooks/zh_coarse
+      - file: notebooks/zh_features
+      - file: notebooks/zh_fine
+  - caption: English parsing (2015)
+    chapters:
+      - file: notebooks/en_connectives
+      - file: notebooks/en_arguments
+      - file: notebooks/en_filter
+      - file: notebooks/en_non_explicit
+      - file: notebooks/en_parser
+  - caption: Evaluation
+    chapters:
+      - file: notebooks/zh_evaluation
+      - file: notebooks/en_evaluation
+  - caption: Beyond the papers
+    chapters:
+      - file: book/ours
+      - file: notebooks/en_improved
+      - file: notebooks/en_raw
+      - file: notebooks/zh_improved
+      - file: notebooks/zh_parsing
+      - file: notebooks/zh_encoder
+      - file: notebooks/en_encoder
+      - file: book/speed
+  - caption: Labs and teaching
+    chapters:
+      - file: notebooks/lab_parse
+      - file: notebooks/lab_annotate
+      - file: notebooks/lab_feature
+      - file: book/teaching
+  - caption: Reference
+    chapters:
+      - file: book/deviations
+      - file: book/recorded
+      - file: book/glossary
+      - file: book/api
+      - file: book/bibliography

@@ -1,0 +1,36 @@
+"""The whole book without the encoder chapters: from cold, and again with only the prose to redo.
+
+It leaves the build in the folder given.
+"""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from harness import record
+
+
+def build(out: Path) -> dict[str, int]:
+    start, peak = time.monotonic(), 0
+    process = psutil.Popen(
+        [sys.executable, "-m", "discourse_core", "book", "--no-encoder", "--out", out]
+    )
+    while process.poll() is None:
+        try:
+            peak = max(
+                peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
+            )
+        except psutil.NoSuchProcess:
+            continue
+        time.sleep(0.5)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, "discourse book")
+    return {"seconds": round(time.monotonic() - start), "megabytes": peak // 2**20}
+
+
+if __name__ == "__main__":
+    if (folder := Path(sys.argv[1])).exists():
+        raise SystemExit(f"{folder} exists, so the build would not be cold.")
+    record("book", {"from cold": build(folder), "after an edit to its prose": build(folder)})

@@ -1,0 +1,74 @@
+"""Whole processes: start-up, and growth in time and memory at ten times the input. Unix only."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from harness import record
+
+from discourse_core import load_corpus
+
+
+def run(*arguments: object) -> dict[str, float]:
+    start = time.monotonic()
+    # A small process starts the command, because a child's peak memory includes its parent's.
+    launch = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"  # noqa: E501
+    command = [
+        sys.executable,
+        "-c",
+        launch,
+        sys.executable,
+        "-m",
+        "discourse_core",
+        *map(str, arguments),
+    ]
+    kilobytes = int(subprocess.run(command, check=True, capture_output=True).stdout)
+    return {"seconds": round(time.monotonic() - start, 2), "megabytes": round(kilobytes / 1024)}
+
+
+def main(folder: Path) -> None:
+    english, chinese = load_corpus(language="en"), load_corpus(language="zh")
+    texts = [document.text for document in english.select(english.splits["train"][::2]).documents]
+    rows = "".join(f"{i.pair.first}\t{i.pair.second}\n" for i in chinese.instances[:3000])
+    one = {}
+    for language, sentence in (
+        ("English", "We stayed in because it rained."),
+        ("Chinese", "因为下雨，所以我们没出门。"),
+    ):
+        (path := folder / "one.txt").write_text(sentence, "utf-8")
+        one[language] = median(run("parse", path)["seconds"] for _ in range(5))
+    growth: dict[str, list[dict[str, float]]] = {}
+    for times in 1, 10:
+        (many := folder / f"many{times}").mkdir()
+        for number, text in enumerate(texts * times):
+            (many / f"{number}.txt").write_text(text, "utf-8")
+        contents = {
+            "parse, one long document": "\n\n".join(texts * times),
+            "parse, one long paragraph": " ".join(" ".join(texts * times).split()),
+            "label, a table": "unit1\tunit2\n"
+            + "".join(rows.replace("\n", f"{n}\n") for n in range(times)),
+        }
+        for name, content in contents.items():
+            (path := folder / "input.txt").write_text(content, "utf-8")
+            growth.setdefault(name, []).append(run(name.split(",")[0], path, "--format", "jsonl"))
+        for name, jobs in ("parse, many files", 1), ("parse, many files, --jobs 2", 2):
+            growth.setdefault(name, []).append(
+                run("parse", many, "--format", "jsonl", "--jobs", jobs)
+            )
+    record(
+        "commands",
+        {
+            "one sentence": one,
+            "growth": growth,
+            "words": len(" ".join(texts).split()),
+            "pairs": 3000,
+        },
+    )
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))

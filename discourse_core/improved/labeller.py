@@ -1,0 +1,178 @@
+"""Our labeller for pairs of Chinese units: weighed marker links, then class and subtype together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, log_softmax, softmax
+
+from discourse_core.chinese.linking import Link, markers
+from discourse_core.corpora.corpus import Instance
+from discourse_core.document import UnitPair, coarse
+from discourse_core.encoder.vectors import pair_vectors
+from discourse_core.errors import DiscourseError
+from discourse_core.improved.linear import Features, Linear
+from discourse_core.improved.pair_features import BAGS, bags, links, squeeze
+from discourse_core.improved.probe import Dense
+from discourse_core.improved.words import Array, code
+
+EXTRA_WEIGHT = 0.4  # of an instance across sentences
+LINK_WEIGHT = 3.0
+CLASS_WEIGHT = 0.4  # of a class's score in the scores of its subtypes
+
+
+class Label(NamedTuple):
+    coarse: str
+    coarse_probability: float
+    fine: str
+    fine_probability: float
+
+
+@dataclass
+class Labeller:
+    """A trained labeller. ``train_labeller`` makes one."""
+
+    classes: list[str]
+    subtypes: list[str]
+    links: Linear | None  # with none, the paper's three rules choose the links
+    model: Linear
+    sharpness: list[float]  # turns the scores of classes, and of subtypes, into probabilities
+    encoder: str | None = None  # a name on Hugging Face, or a folder
+
+    def weigh_links(self, pair: UnitPair) -> list[tuple[Link, float]]:
+        """Each candidate link, with the probability that it is the connective."""
+        if self.links is None:
+            return []
+        chances = expit(self.links.scores(_link_features([squeeze(pair)]))[:, 0]).tolist()
+        return [
+            (link, chance) for (link, _), chance in zip(links(squeeze(pair)), chances, strict=True)
+        ]
+
+    def features(self, pairs: Sequence[UnitPair]) -> Features:
+        squeezed = [squeeze(pair) for pair in pairs]
+        odds = self.links.scores(_link_features(squeezed))[:, 0] if self.links else None
+        return _features(squeezed, odds, self.encoder)
+
+    def scores(self, pairs: Sequence[UnitPair]) -> Array:
+        """A column for each class, then one for each subtype."""
+        return self.model.scores(self.features(pairs))
+
+    def levels(self, scores: Array, class_weight: float = CLASS_WEIGHT) -> tuple[Array, Array]:
+        """The scores of the classes and of the subtypes, the latter with a share of their class's."""
+        top, fine = np.split(scores, [len(self.classes)], axis=1)
+        parents = np.array([self.classes.index(coarse(name)) for name in self.subtypes])
+        return top, fine + class_weight * top[:, parents]
+
+    def label(self, pairs: Sequence[UnitPair]) -> list[Label]:
+        """The likeliest class and the likeliest subtype. In a close call they may disagree."""
+        columns = []
+        levels = self.levels(self.scores(pairs))
+        for names, scores, factor in zip(
+            (self.classes, self.subtypes), levels, self.sharpness, strict=True
+        ):
+            table = softmax(factor * scores.astype(float), axis=1)
+            columns += [[names[at] for at in table.argmax(1)], table.max(1).round(4).tolist()]
+        return [Label(*row) for row in zip(*columns, strict=True)]
+
+
+def _link_features(pairs: Sequence[UnitPair]) -> Features:
+    contexts = [context for pair in pairs for _, context in links(pair)]
+    features = Features(len(contexts))
+    features.add_lists("context", contexts, 5)
+    return features
+
+
+def _features(pairs: Sequence[UnitPair], odds: Array | None, encoder: str | None) -> Features:
+    features, described = Features(len(pairs)), [bags(pair) for pair in pairs]
+    if encoder:
+        features.dense = Dense(pair_vectors(encoder, pairs).__getitem__, 2)
+    for name, weight in BAGS.items():
+        features.add_lists(name, [row[name] for row in described], weight)
+    found = [(row, link) for row, pair in enumerate(pairs) for link, _ in links(pair)]
+    if odds is None:
+        weights = np.array([link in markers(pairs[row]) for row, link in found]) / LINK_WEIGHT
+    else:
+        weights = expit(odds)
+    named = [
+        (row, code(name), at, share)
+        for at, (row, link) in enumerate(found)
+        for name, share in [
+            (f"{link.marker.name} {link.words[0].unit} {link.words[-1].unit}", 2),
+            *((name, 1) for name in link.marker.classes),
+        ]
+    ]
+    rows, keys, source, share = np.array(named, dtype=np.int64).reshape(-1, 4).T
+    features.add_values("links", rows, keys, LINK_WEIGHT * weights[source] * share / 2)
+    return features
+
+
+def _gold_characters(instance: Instance) -> set[int]:
+    """Where the gold connective lies in the squeezed pair."""
+    text = instance.pair.first + instance.pair.second
+    place = [0, *accumulate(not character.isspace() for character in text)]
+    inside = (at for span in instance.connective for at in range(*span) if 0 <= at < len(text))
+    return {place[at] for at in inside if not text[at].isspace()}
+
+
+def train_labeller(
+    instances: Sequence[Instance],
+    extra: Sequence[Instance] = (),
+    subtypes: Sequence[str] | None = None,
+    weigh_links: bool = True,
+    calibrate: bool = True,
+    encoder: str | None = None,
+) -> Labeller:
+    """Train on the instances and, with less weight, on ``extra`` ones.
+
+    ``subtypes`` defaults to the labels that have 25 instances, or to all if fewer than two do.
+    """
+    counts = Counter(instance.label for instance in instances)
+    if len(counts) < 2:
+        raise DiscourseError("Training needs instances of two labels or more. Check the corpus.")
+    frequent = sorted(label for label, count in counts.items() if count >= 25)
+    subtypes = list(subtypes or (frequent if frequent[1:] else sorted(counts)))
+    classes = sorted({coarse(label) for label in (*counts, *subtypes)})
+    everything = [*instances, *extra]
+    pairs = [squeeze(instance.pair) for instance in everything]
+    folds = np.unique([instance.document for instance in everything], return_inverse=True)[1] % 3
+
+    link_model, odds = None, None
+    right = [
+        link.characters() == gold
+        for pair, gold in zip(pairs, map(_gold_characters, everything), strict=True)
+        for link, _ in links(pair)
+    ]
+    if weigh_links and any(right):
+        owners = np.repeat(folds, [len(links(pair)) for pair in pairs])
+        link_model, held_out = Linear.fit(_link_features(pairs), np.array(right), 0.3, owners)
+        odds = held_out[:, 0]
+
+    labels = np.array([[coarse(i.label), i.label] for i in everything])
+    targets = np.hstack([labels[:, :1] == classes, labels[:, 1:] == subtypes])
+    main = np.arange(len(everything)) < len(instances)
+    held = (folds == 0) & calibrate & folds.any()
+    model, scores = Linear.fit(
+        _features(pairs, odds, encoder),
+        targets,
+        0.025,
+        folds if encoder else held - 1,
+        True,
+        importance=np.where(main, 1, EXTRA_WEIGHT),
+    )
+    labeller = Labeller(classes, subtypes, link_model, model, [4.0, 4.0], encoder)
+    if (held & main).any():
+        truths = np.split(targets[held & main], [len(classes)], axis=1)
+        levels = labeller.levels(scores[held & main])
+        labeller.sharpness = [sharpness(*level) for level in zip(levels, truths, strict=True)]
+    return labeller
+
+
+def sharpness(scores: Array, truth: Array) -> float:
+    """The factor on the scores under which the right answers are likeliest."""
+    factors = np.geomspace(0.2, 12, 80)
+    return float(max(factors, key=lambda factor: log_softmax(factor * scores, axis=1)[truth].sum()))

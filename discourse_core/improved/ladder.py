@@ -1,0 +1,63 @@
+"""From the 2015 paper's parser to ours, with one change at each step."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from discourse_core.corpora.corpus import Part
+from discourse_core.document import Document, Relation
+from discourse_core.english.parser import PaperParser
+from discourse_core.english.sentence_filter import sentences_of
+from discourse_core.improved.parser import Parser
+
+Output = list[list[Relation]]
+
+
+def climb(paper: PaperParser, ours: Parser, documents: Sequence[Document]) -> dict[str, Output]:
+    """The predictions of each mixture of the two parsers."""
+    final = ours.predict(documents)
+
+    def each(
+        function: Callable[[Document, list[Relation]], Iterable[Relation]], given: Output
+    ) -> Output:
+        return [list(function(*both)) for both in zip(documents, given, strict=True)]
+
+    def with_paper_rest(explicit: Output) -> Output:
+        return each(lambda d, found: found + paper.non_explicit(d, found), explicit)
+
+    def most_frequent(document: Document, relation: Relation) -> Relation:
+        return replace(
+            relation,
+            senses=(paper.explicit_sense.sense(document, document.indices(relation.connective)),),
+        )
+
+    explicit = each(lambda _, found: (r for r in found if r.explicit), final)
+    relabelled = ours.label_senses(documents, each(paper.non_explicit, explicit))
+    return {
+        "the paper's parser": paper.predict(documents),
+        "+ connectives by string, with dependencies": with_paper_rest(
+            each(
+                lambda d, found: paper.explicit(d, [d.indices(r.connective) for r in found]),
+                explicit,
+            )
+        ),
+        "+ arguments ranked as pairs": with_paper_rest(
+            each(lambda d, found: (most_frequent(d, r) for r in found), explicit)
+        ),
+        "+ explicit senses see the arguments": with_paper_rest(explicit),
+        "+ non-explicit senses see the arguments": [
+            a + b for a, b in zip(explicit, relabelled, strict=True)
+        ],
+        "+ a learned filter, with a threshold": each(
+            lambda d, found: (r for r in found if r.explicit or len(sentences_of(d, r)) > 1), final
+        ),
+        "+ non-explicit relations inside sentences": final,
+    }
+
+
+def subsample(part: Part, share: float, seed: int = 0) -> Part:
+    """A random share of the documents. For one seed, each share contains the smaller ones."""
+    names = np.random.default_rng(seed).permutation([document.id for document in part.documents])
+    chosen = set(names[: max(3, round(share * len(names)))].tolist())
+    return part.where(lambda document: document.id in chosen)

@@ -1,0 +1,189 @@
+"""Our parser, for English and Chinese alike. Each stage can be run alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.special import logit
+
+from discourse_core.corpora.corpus import Part
+from discourse_core.document import Document, Relation, Spans
+from discourse_core.encoder.vectors import word_vectors
+from discourse_core.errors import DiscourseError
+from discourse_core.improved.boundaries import find_boundaries
+from discourse_core.improved.calibration import Calibration
+from discourse_core.improved.connectives import LIKELY, SURE, runs
+from discourse_core.improved.gold import place
+from discourse_core.improved.output import Spanner, Style
+from discourse_core.improved.senses import as_pairs
+from discourse_core.improved.stages import Proposals, Stages
+from discourse_core.improved.tagger import Tagger
+from discourse_core.improved.words import Words
+
+# What a parser reads from a document besides its tokens, sentences and paragraphs.
+Syntax = Literal["dependencies", "tags", "none"]
+CALIBRATION_FOLDS = 5  # one training document in this many is held out to calibrate on
+
+
+class Connective(NamedTuple):
+    spans: Spans
+    probability: float = 1.0
+
+
+@dataclass
+class Parser:
+    """A trained parser. ``train_parser`` makes one."""
+
+    language: str
+    syntax: Syntax
+    tagger: Tagger | None
+    stages: Stages
+    calibration: Calibration
+    style: Style
+    encoder: str | None = None  # a name on Hugging Face, or a folder
+
+    def predict(
+        self, documents: Sequence[Document], threshold: float | None = None
+    ) -> list[list[Relation]]:
+        """Each document's relations, in text order.
+
+        One whose probability is under ``threshold`` is dropped, unless its connective is clear.
+        """
+        if not (words := self._read(documents)).size:
+            return [[] for _ in documents]
+        edges = find_boundaries(words, self.stages.boundaries)
+        found = self.stages.connectives.find(words, edges)
+        return self._relations(
+            words,
+            self.stages.propose_explicit(words, edges, found),
+            self.stages.propose_non_explicit(words, edges, found),
+            self.calibration.threshold if threshold is None else threshold,
+        )
+
+    def find_connectives(self, documents: Sequence[Document]) -> list[list[Connective]]:
+        """Stage 1 alone."""
+        result: list[list[Connective]] = [[] for _ in documents]
+        if (words := self._read(documents)).size:
+            rows, chances = self.stages.connectives.find(
+                words, find_boundaries(words, self.stages.boundaries)
+            )
+            spanner = Spanner(words, self.style)
+            for row, chance in zip(rows.tolist(), chances.tolist(), strict=True):
+                if chance > LIKELY:
+                    found = Connective(spanner.connective(row), round(chance, 4))
+                    result[words.document[row[0]]].append(found)
+        return result
+
+    def find_arguments(
+        self, documents: Sequence[Document], connectives: Sequence[Iterable[Spans]]
+    ) -> list[list[Relation]]:
+        """The explicit relations of the given connectives."""
+        words = self._read(documents)
+        given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
+        if not (rows := sorted({runs(row) for row in given if len(row)})):
+            return [[] for _ in documents]
+        edges, found = (
+            find_boundaries(words, self.stages.boundaries),
+            (np.array(rows), np.ones(len(rows))),
+        )
+        return self._relations(words, self.stages.propose_explicit(words, edges, found), None, 0)
+
+    def label_senses(
+        self, documents: Sequence[Document], relations: Sequence[Sequence[Relation]]
+    ) -> list[list[Relation]]:
+        """The given relations with our senses. Each probability is then that of the sense alone."""
+
+        def labelled(relation: Relation, chances: dict[str, float]) -> Relation:
+            sense = max(chances, key=chances.__getitem__)
+            return replace(relation, senses=(sense,), probability=round(chances[sense], 4))
+
+        tables = self.sense_probabilities(documents, relations)
+        return [list(map(labelled, *both)) for both in zip(relations, tables, strict=True)]
+
+    def sense_probabilities(
+        self, documents: Sequence[Document], relations: Sequence[Sequence[Relation]]
+    ) -> list[list[dict[str, float]]]:
+        """The chance of each sense. A relation with a wordless argument gets even chances."""
+        words, names, rows = self._read(documents), self.stages.senses.senses, {}
+        if placed := place(words, relations):
+            table = self.stages.senses.probabilities(words, as_pairs(placed)).tolist()
+            rows = {id(item.relation): row for item, row in zip(placed, table, strict=True)}
+        even = [1 / len(names)] * len(names)
+        return [
+            [dict(zip(names, rows.get(id(r), even), strict=True)) for r in found]
+            for found in relations
+        ]
+
+    def _read(self, documents: Sequence[Document]) -> Words:
+        words = read_words(documents, self.syntax, self.encoder)
+        if self.tagger and words.size:
+            self.tagger.tag(words)
+        return words
+
+    def _relations(
+        self, words: Words, explicit: Proposals, others: Proposals | None, threshold: float
+    ) -> list[list[Relation]]:
+        result: list[list[Relation]] = [[] for _ in words.documents]
+        spanner, names = Spanner(words, self.style), np.array(self.stages.senses.senses)
+        for proposals in [explicit] + ([others] if others else []):
+            chances = self.calibration.probabilities(proposals, proposals is explicit)
+            kept = (chances >= threshold) | (proposals is explicit) & (
+                proposals.evidence[:, 0] > logit(SURE)
+            )
+            senses = names[proposals.senses[kept]].tolist()
+            for at, relation in spanner.relations(
+                proposals.pairs.take(kept), senses, chances[kept]
+            ):
+                result[at].append(relation)
+        return [sorted(found, key=lambda r: (r.connective or r.arg2)[0]) for found in result]
+
+
+def read_words(documents: Sequence[Document], syntax: Syntax, encoder: str | None = None) -> Words:
+    for document in documents:
+        if document.tokens and not {"dependencies": document.heads, "tags": document.tags}.get(
+            syntax, True
+        ):
+            raise DiscourseError(
+                f"{document.id or 'The text'} has no {syntax}, which this parser needs."
+            )
+    words = Words(documents, syntax != "none", syntax == "dependencies")
+    if encoder:
+        words.vectors = word_vectors(encoder, documents)[words.token]
+    return words
+
+
+def train_parser(
+    part: Part,
+    language: str = "en",
+    syntax: Syntax = "none",
+    tagger: bool | Tagger = True,
+    calibrate: bool = True,
+    encoder: str | None = None,
+    seed: int = 0,
+) -> Parser:
+    """Train a parser. With ``syntax="none"`` it can parse raw text.
+
+    It then uses ``tagger``, or learns one from whatever syntax the training documents have.
+    """
+    documents = part.documents
+    words, own = read_words(documents, syntax, encoder), None
+    if isinstance(tagger, Tagger):
+        (own := tagger).tag(words)
+    elif tagger and syntax == "none" and all(document.tags for document in documents):
+        own = Tagger.fit(
+            words, Words(documents, True, all(document.heads for document in documents))
+        )
+    calibration = Calibration()
+    if calibrate and len(documents) >= 2 * CALIBRATION_FOLDS:
+        held = np.arange(len(documents)) % CALIBRATION_FOLDS == 0
+        sides = [
+            (words.select(m), [part.relations[at] for at in np.flatnonzero(m)])
+            for m in (~held, held)
+        ]
+        seen, unseen = ((side, place(side, relations)) for side, relations in sides)
+        calibration = Calibration.fit(Stages.fit(*seen, seed), *unseen)
+    stages = Stages.fit(words, place(words, part.relations), seed)
+    return Parser(language, syntax, own, stages, calibration, Style.learn(part), encoder)

@@ -1,0 +1,99 @@
+"""The functions for raw text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from discourse_core.corpora.pairs import read_pair
+from discourse_core.display.html import Html
+from discourse_core.display.relations import draw_relation
+from discourse_core.document import Relation, Span, Spans
+from discourse_core.errors import DiscourseError
+from discourse_core.improved.labeller import Label
+from discourse_core.improved.parser import Connective
+from discourse_core.parsing.models import Choice
+from discourse_core.parsing.pairs import label_batch
+from discourse_core.parsing.windows import cut, parse_batch
+
+DRAWN = 100  # relations, in a notebook
+
+
+class Parsed(list[Relation]):
+    """A list of relations that knows its ``text``, and draws itself in a notebook."""
+
+    def __init__(self, text: str, relations: Iterable[Relation] = ()) -> None:
+        super().__init__(relations)
+        self.text = text
+
+    def quote(self, spans: Spans) -> str:
+        """The words of an argument or a connective."""
+        return " … ".join(self.text[start:end] for start, end in spans)
+
+    def _repr_html_(self) -> str:
+        drawn = "".join(draw_relation(self.text, relation).markup for relation in self[:DRAWN])
+        more = f"<p>… and {len(self) - DRAWN:,} more.</p>" * (len(self) > DRAWN)
+        return Html(drawn + more or "<p>No relation found.</p>")._repr_html_()
+
+
+def parse(
+    text: str,
+    language: str | None = None,
+    system: str = "improved",
+    model: str | Path | None = None,
+) -> Parsed:
+    """Find the discourse relations in English or Chinese text, in text order.
+
+    Spans are half-open offsets into ``text``. A relation's ``probability`` is the chance that both
+    arguments and the sense are exactly right. ``language`` is ``"en"`` or ``"zh"``, and is found
+    if not given. ``model`` is a file from ``discourse train``.
+
+    >>> found = parse("We stayed at home because it was raining.")
+    >>> [(found.quote(r.connective), r.sense, found.quote(r.arg1)) for r in found]
+    [('because', 'Contingency.Cause.Reason', 'We stayed at home')]
+    """
+    return Parsed(text, _relations(text, Choice(language, system, model), False))
+
+
+def find_connectives(
+    text: str,
+    language: str | None = None,
+    system: str = "improved",
+    model: str | Path | None = None,
+) -> list[Connective]:
+    """Find the connectives alone, each with its spans and its probability.
+
+    >>> [found.spans for found in find_connectives("I bought bread and milk, and she cooked.")]
+    [(Span(start=25, end=28),)]
+    """
+    relations = _relations(text, Choice(language, system, model), True)
+    return [Connective(r.connective, r.probability or 0) for r in relations]
+
+
+def label(
+    first: str,
+    second: str,
+    language: str | None = None,
+    system: str = "improved",
+    model: str | Path | None = None,
+) -> Label:
+    """Label the relation between two units, given in text order.
+
+    >>> label("因为下雨，", "所以我们没出门。").fine
+    'contingency.cause.reason-first'
+    """
+    choice, pair = Choice(language, system, model), read_pair("The pair", first, second)
+    return label_batch([(pair, choice.language_of(f"{first} {second}"))], choice)[0]
+
+
+def _relations(text: str, choice: Choice, connectives: bool) -> Iterator[Relation]:
+    if not isinstance(text, str):
+        raise DiscourseError(
+            f"Expected the text as a str, not {type(text).__name__}. Read it first."
+        )
+    for window in cut("The text", [text], choice):
+        for relation in parse_batch([window], choice, connectives)[0].relations:
+            arg1, arg2, connective = (
+                tuple(Span(start + window.offset, end + window.offset) for start, end in spans)
+                for spans in (relation.arg1, relation.arg2, relation.connective)
+            )
+            yield replace(relation, arg1=arg1, arg2=arg2, connective=connective)

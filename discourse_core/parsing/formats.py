@@ -1,0 +1,194 @@
+"""Write a parser's results as readable text, JSON lines, HTML or DISRPT rows."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from discourse_core.display.html import escape
+from discourse_core.display.relations import draw_relation, pieces
+from discourse_core.document import Relation, Spans
+from discourse_core.parsing.windows import Result
+
+COLOURS = {"Arg1": "\033[34m", "Arg2": "\033[32m", "connective": "\033[1;4;33m"}
+RELS_COLUMNS = (
+    "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
+    "unit1_sent unit2_sent dir rel_type orig_label label"
+).split()
+
+
+class Numbered(NamedTuple):
+    """A relation with what it takes to number it, and its tokens, from the start of its document."""
+
+    result: Result
+    relation: Relation
+    number: int
+    first_token: int  # the document's number for the window's token 0
+
+
+def number(results: Iterable[Result]) -> Iterator[tuple[Result, list[Numbered]]]:
+    relations = tokens = 0
+    for result in results:
+        if result.window.offset == 0:
+            relations = tokens = 0
+        first, last = (bisect_left(result.document.tokens, (at, 0)) for at in result.window.own)
+        yield (
+            result,
+            [
+                Numbered(result, r, n, tokens - first)
+                for n, r in enumerate(result.relations, relations)
+            ],
+        )
+        relations, tokens = relations + len(result.relations), tokens + last - first
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
+
+
+def cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula.
+
+    >>> cell("=1+1"), cell("so")
+    ("'=1+1", 'so')
+    """
+    text = printable(text).strip()
+    return f"'{text}" if text.lstrip('" ').startswith(("=", "+", "-", "@")) else text
+
+
+def json_line(row: dict[str, Any]) -> str:
+    """JSON that keeps Chinese readable, and escapes whatever some program takes for a line end."""
+    text = json.dumps(row, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def as_text(results: Iterable[Result], colour: bool = False) -> Iterator[str]:
+    found = True
+    for result, items in number(results):
+        if result.window.offset == 0:
+            yield from ["Nothing found.\n"] * (not found)
+            yield f"== {printable(result.window.name)} =="
+            found = False
+        for _, relation, at, _ in items:
+            found, line = True, ""
+            for role, words in pieces(result.window.text, relation):
+                words = printable(words)
+                if role:
+                    words = f"<{words}>" if role == "connective" else f"[{role}: {words}]"
+                line += f"{COLOURS[role]}{words}\033[0m" if colour and role else words
+            if relation.senses:
+                title = f"{relation.type}, {printable(relation.sense)} ({relation.probability:.2f})"
+                yield f"{at + 1}. {title}\n   {line}\n"
+            else:
+                start = relation.connective[0].start + result.window.offset
+                yield f"{at + 1}. {line} at character {start} ({relation.probability:.2f})"
+    yield from ["Nothing found."] * (not found)
+
+
+def as_jsonl(results: Iterable[Result]) -> Iterator[str]:
+    def part(item: Numbered, spans: Spans) -> dict[str, Any]:
+        window, document, _ = item.result
+        return {
+            "CharacterSpanList": [
+                [start + window.offset, end + window.offset] for start, end in spans
+            ],
+            "RawText": " ".join(window.text[start:end] for start, end in spans),
+            "TokenList": [index + item.first_token for index in document.indices(spans)],
+        }
+
+    for result, items in number(results):
+        for item in items:
+            relation = item.relation
+            row = {
+                "DocID": result.window.name,
+                "ID": item.number,
+                "Language": result.window.language,
+                "Type": relation.type,
+                "Sense": relation.senses,
+                "Probability": relation.probability,
+                "Arg1": part(item, relation.arg1),
+                "Arg2": part(item, relation.arg2),
+                "Connective": part(item, relation.connective),
+            }
+            yield json_line(row)
+
+
+def as_html(results: Iterable[Result]) -> Iterator[str]:
+    yield (
+        '<!doctype html><html><meta charset="utf-8"><title>Discourse relations</title>'
+        '<meta name="viewport" content="width=device-width"><meta name="color-scheme" '
+        'content="light dark"><body style="max-width:50em;margin:auto;padding:1em;font-family:sans-serif">'
+    )
+    for window, _, relations in results:
+        if window.offset == 0:
+            yield f"<h2>{escape(window.name)}</h2>"
+        drawn = "\n".join(draw_relation(window.text, relation).markup for relation in relations)
+        yield f'<div lang="{window.language}">{drawn or "<p>Nothing found.</p>" * (not window.offset)}</div>'
+    yield "</body></html>"
+
+
+def as_rels(results: Iterable[Result]) -> Iterator[str]:
+    yield "\t".join(RELS_COLUMNS)
+    for (window, document, _), items in number(results):
+        for _, relation, _, first_token in items:
+            arg1, arg2 = (document.indices(spans) for spans in (relation.arg1, relation.arg2))
+            # As in DISRPT's own files, a unit includes its connective.
+            arg2 = tuple(sorted({*arg2, *document.indices(relation.connective)} - set(arg1)))
+            units = sorted(document.trim(unit) for unit in (arg1, arg2))  # type: ignore[type-var]
+            sentences = [
+                range(
+                    document.sentences[document.sentence_of[unit[0]]].start,
+                    document.sentences[document.sentence_of[unit[-1]]].stop,
+                )
+                for unit in units
+            ]
+            sense = relation.sense.lower()
+            row = [
+                window.name,
+                *(_ranges(unit, first_token + 1) for unit in units),
+                *(
+                    " <*> ".join(" ".join(document.words[i] for i in run) for run in _runs(unit))
+                    for unit in units
+                ),
+                *(
+                    " <*> ".join(window.text[a:b] for a, b in document.spans(unit))
+                    for unit in units
+                ),
+                *(_ranges(sentence, first_token + 1) for sentence in sentences),
+                *(" ".join(document.words[i] for i in sentence) for sentence in sentences),
+                "1<2" if arg1 < arg2 else "1>2",
+                relation.type.lower(),
+                sense,
+                ".".join(sense.split(".")[:2]),
+            ]
+            yield "\t".join(map(cell, row))
+
+
+def _runs(indices: Sequence[int]) -> list[range]:
+    runs: list[range] = []
+    for index in indices:
+        runs.append(
+            range(runs.pop().start if runs and runs[-1].stop == index else index, index + 1)
+        )
+    return runs
+
+
+def _ranges(indices: Sequence[int], shift: int) -> str:
+    """Token numbers as DISRPT writes them.
+
+    >>> _ranges([0, 1, 2, 5], 1)
+    '1-3,6'
+    """
+    return ",".join(
+        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in _runs(indices)
+    )
+
+
+WRITERS: dict[str, Callable[[Iterable[Result]], Iterator[str]]] = {
+    "text": as_text,
+    "jsonl": as_jsonl,
+    "html": as_html,
+    "rels": as_rels,
+}

@@ -1,0 +1,50 @@
+"""Choose the model for a text: a shipped one, or the user's own."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from discourse_core.errors import DiscourseError
+from discourse_core.improved.storage import Model, load_model
+from discourse_core.text import find_language, is_foreign
+
+SHIPPED = Path(__file__).parents[1] / "models"
+SYSTEMS = ("improved", "encoder")
+
+
+@lru_cache(4)
+def _load(path: Path, _changed: int) -> Model:
+    return load_model(path)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user asked for. It is small, so that it travels to workers and each loads its own."""
+
+    language: str | None = None
+    system: str = "improved"
+    path: str | Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.language not in (None, "en", "zh"):
+            raise DiscourseError(f'The language is {self.language!r}. Give "en" or "zh", or none.')
+        if self.system not in SYSTEMS:
+            raise DiscourseError(f'The system is {self.system!r}. Give "improved" or "encoder".')
+
+    def language_of(self, text: str, name: str = "The text") -> str:
+        if not self.language and is_foreign(text):
+            raise DiscourseError(
+                f"{name} seems to be neither English nor Chinese. If it is, give the language."
+            )
+        language = self.language or find_language(text)
+        if self.path and (own := self.model(language).language) != language:
+            if any(map(str.isalpha, text)):
+                raise DiscourseError(
+                    f"{name} is in {language}, but {self.path} is a model for {own}."
+                )
+            return own
+        return language
+
+    def model(self, language: str) -> Model:
+        path = Path(self.path or SHIPPED / f"{language}-{self.system}.npz")
+        return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)

@@ -1,0 +1,81 @@
+"""Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from discourse_core.document import Document, Relation, Span
+from discourse_core.errors import DiscourseError
+from discourse_core.parsing.models import Choice
+from discourse_core.text import read_document
+
+WINDOW = 100_000  # characters
+MARGIN = 5_000  # of context on each side, which is more than a relation reaches
+
+
+class Window(NamedTuple):
+    name: str
+    language: str
+    text: str
+    offset: int  # of ``text`` in the whole
+    own: Span  # the part of ``text`` whose relations this window reports
+
+
+class Result(NamedTuple):
+    window: Window
+    document: Document
+    relations: list[Relation]  # with offsets into the window
+
+
+def cut(name: str, lines: Iterable[str], choice: Choice) -> Iterator[Window]:
+    held: list[str] = []
+    size = offset = start = 0
+    language = ""
+    for line in lines:
+        for at in range(0, len(line), WINDOW):
+            held.append(line[at : at + WINDOW])
+            size += len(held[-1])
+            if size >= (end := start + WINDOW) + MARGIN:
+                text = "".join(held)
+                language = language or choice.language_of(text, name)
+                yield Window(name, language, text[: end + MARGIN], offset, Span(start, end))
+                held, start = [text[end - MARGIN :]], MARGIN
+                size, offset = len(held[0]), offset + end - MARGIN
+    text = "".join(held)
+    yield Window(name, language or choice.language_of(text, name), text, offset, Span(start, size))
+
+
+def batches(windows: Iterable[Window]) -> Iterator[list[Window]]:
+    """Short texts travel together, because each call to the parser has a fixed cost."""
+    batch: list[Window] = []
+    size = 0
+    for window in windows:
+        batch.append(window)
+        if (size := size + len(window.text) + 100) >= WINDOW:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def parse_batch(batch: Sequence[Window], choice: Choice, connectives: bool = False) -> list[Result]:
+    """With ``connectives``, each relation has only its connective and that one's probability."""
+    results = {}
+    for language in {window.language for window in batch}:
+        if (parser := choice.model(language).parser) is None:
+            raise DiscourseError(
+                f"{choice.path} can only label pairs. To parse, train on a corpus of running text."
+            )
+        members = [at for at, window in enumerate(batch) if window.language == language]
+        documents = [read_document(batch[at].text, language, batch[at].name) for at in members]
+        if connectives:
+            found = [
+                [Relation("Explicit", (), (), (), spans, 0, chance) for spans, chance in each]
+                for each in parser.find_connectives(documents)
+            ]
+        else:
+            found = parser.predict(documents)
+        for at, document, relations in zip(members, documents, found, strict=True):
+            own = range(*batch[at].own)
+            kept = [r for r in relations if (r.connective or r.arg2)[0].start in own]
+            results[at] = Result(batch[at], document, kept)
+    return [results[at] for at in range(len(batch))]
