@@ -15,7 +15,7 @@ _ENDINGS = "etc|al|Inc|Ltd|Co|Corp|Jr|Sr|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|approx|Av
 _ENGLISH_TOKEN = re.compile(
     rf"""
       (?:https?://|www\.)\S*[\w/]
-    | (?:[^\W\d_]\.){{2,}}(?!\w)                     # U.S., e.g.
+    | (?:[^\W\d_]\.){{2,8}}(?!\w)                    # U.S., e.g.
     | (?:{_TITLES}|{_ENDINGS}|[A-HJ-Z])\.(?!\.) | No\.(?=\s\d)
     | \d+(?:[.,:/]\d+)+
     | (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b)

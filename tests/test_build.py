@@ -137,3 +137,13 @@ def test_options_from_yaml(tmp_path, english):
 def test_bad_options_stop_the_build_at_once(discourse, tmp_path, arguments, message):
     status, _, errors = discourse("book", "--sample", "--out", tmp_path / "out", *arguments)
     assert status == 1 and message in errors and not (tmp_path / "out").exists()
+
+
+def test_a_small_table_runs_what_it_can(chinese, tmp_path):
+    rows = [f"{i.pair.first},{i.pair.second},{i.label}" for i in chinese.instances[:80]]
+    path = write(tmp_path / "pairs.csv", "\n".join(["unit1,unit2,label", *rows]))
+    plan = make_plan(Options(chinese=str(path), sample=True))
+    assert "zh_coarse" in [job.name for job in plan.jobs]
+    assert (
+        "Lower min_count" in plan.not_run["zh_fine"] and "connectives" in plan.not_run["zh_markers"]
+    )

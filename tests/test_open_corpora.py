@@ -5,13 +5,16 @@ from collections import Counter
 import pytest
 from writers import write_conll
 
-from discourse_core import DiscourseError, load_corpus
+from discourse_core import DiscourseError, load_corpus, parse
 from discourse_core.corpora.instances import frequent
 from discourse_core.corpora.records import to_records
 from discourse_core.corpora.summary import summarise
 from discourse_core.document import coarse
 from discourse_core.english.parser import make_parser
 from discourse_core.evaluation.markers import coverage, with_connective
+from discourse_core.evaluation.reports import ParserReport
+from discourse_core.study.results import read_results
+from discourse_core.study.sources import ROOT
 
 
 def test_gdtb_counts(gdtb):
@@ -76,3 +79,12 @@ def test_real_files_of_other_formats(shared, path, language, relations):
 def test_masked_rels_are_refused(shared):
     with pytest.raises(DiscourseError, match="masked"):
         load_corpus(shared / "formats/disrpt/zho.pdtb.cdtb_masked.rels")
+
+
+def test_the_shipped_english_model_is_the_one_that_the_book_measured(gdtb):
+    dev = gdtb.part("dev")
+    recorded = read_results(ROOT / "book/results.json")["experiments"]["en_raw"]["values"][
+        "parser"
+    ]["dev"]
+    shipped = ParserReport(dev, [parse(document.text) for document in dev.documents]).f1()
+    assert shipped.value == pytest.approx(recorded["value"], abs=0.01)

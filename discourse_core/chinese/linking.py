@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from discourse_core.chinese.lexicon import Marker, lexicon, marker_words
@@ -11,6 +10,7 @@ from discourse_core.document import Span, UnitPair
 
 RULES = ("pair-once", "cross-unit-first", "word-pair-first")
 LONGEST = 4  # segmenters may cut one marker into this many words
+REACH = 100  # marker words that a pair may span: more than any sentence has, and time stays linear
 
 # The example of Chen, Liao, Huang and Chen (2016), §4.1, which they take from HIT-CDTB.
 S1 = UnitPair(
@@ -48,7 +48,10 @@ def find_links(pair: UnitPair) -> list[Link]:
             if last.unit == first.unit and text in marker_words():
                 found.append(Word(text, Span(first.span.start, last.span.end), first.unit))
     readings: list[tuple[Word, ...]] = [(word,) for word in found]
-    readings += [(a, b) for a, b in combinations(found, 2) if a.span.end < b.span.start]
+    for at, first in enumerate(found):
+        readings += [
+            (first, b) for b in found[at + 1 : at + REACH] if first.span.end < b.span.start
+        ]
     keyed = ((tuple(word.text for word in reading), reading) for reading in readings)
     return [Link(lexicon()[key], reading) for key, reading in keyed if key in lexicon()]
 

@@ -81,6 +81,8 @@ def read_relations(path: Path, corpus: Corpus) -> list[Relation]:
     relations = []
     for number, line in read_lines(path):
         place, fields = f"{path} line {number}", [field.strip() for field in line.split("|")]
+        if not any(fields):
+            continue
         if len(fields) <= ADJUDICATION:
             raise DiscourseError(
                 f"{place}: {len(fields)} fields where the PDTB Annotator writes 34, split by '|'. "

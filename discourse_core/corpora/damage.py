@@ -15,7 +15,9 @@ def inspect(corpus: Corpus) -> None:
     if not any(corpus.relations.values()):
         if any("masked" in reason for reason in corpus.skipped):
             raise DiscourseError(f"{corpus.name}: the text is masked by underscores. {UNMASK}")
-        why = corpus.warnings[0] if corpus.warnings else "Check that the path is the corpus."
+        why = next(
+            (w for w in corpus.warnings if "left out" in w), "Check that the file has its rows."
+        )
         raise DiscourseError(f"{corpus.name}: no usable relation. {why}")
     texts: dict[str, str] = {}
     split_of = {name: split for split, names in corpus.splits.items() for name in names}

@@ -11,19 +11,24 @@ from discourse_core.errors import DiscourseError
 from discourse_core.files import read_text, unix_lines
 from discourse_core.text import HAN
 
-MOST_MISSES = 0.5  # of a file's spans; above this the text is not the one that was annotated
+MOST_MISSES = 0.4  # of a file's spans; above this the text is not the one that was annotated
 
 
 def read_raw(path: Path, spans: Sequence[Span]) -> str:
     """The raw text as its annotator counted it.
 
     Tools disagree on whether a byte-order mark and a carriage return are characters, and editors
-    add and drop both. So take the reading under which the most spans fit their words.
+    add both, and spaces at line ends. So take the reading under which the most spans fit their words.
     """
     text = unix_lines(read_text(path))
     with path.open("rb") as file:
         marks = (" ", "") if file.read(3) == codecs.BOM_UTF8 else ("", " ")
-    readings = [mark + lines for lines in (text, text.replace("\n", "\r\n")) for mark in marks]
+    layouts = (
+        text,
+        text.replace("\n", "\r\n"),
+        "\n".join(line.rstrip() for line in text.split("\n")),
+    )
+    readings = dict.fromkeys(mark + layout for layout in layouts for mark in marks)
     return max(readings, key=lambda reading: sum(fits(reading, span) for span in spans))
 
 
@@ -68,7 +73,9 @@ def keep_whole(
         corpus.warnings.append(f"{path} line {relation.line}: left out, for {problem}. {remedy}.")
     if not by_token:  # a token such as the "n't" of "didn't" starts inside a word
         missed = [r.line for r in relations if not all(fits(text, span) for span in r.spans)]
-        if len(missed) < 0.2 * len(relations):  # a stray space at the edge of a span does no harm
+        if len(missed) <= MOST_MISSES * len(
+            relations
+        ):  # a stray space at the edge of a span does no harm
             missed = [r.line for r in relations if any(_cuts_word(text, span) for span in r.spans)]
         report_misses(missed, len(relations), path, corpus)
     return kept
@@ -81,6 +88,6 @@ def report_misses(missed: Sequence[int], total: int, path: Path, corpus: Corpus)
             f"{path} line {missed[0]}: the offsets of {len(missed)} of {total} relations miss "
             "their words. Check that the raw text is the one that was annotated."
         )
-        if total >= 5 and len(missed) > MOST_MISSES * total:
+        if len(missed) > max(3, MOST_MISSES * total):
             raise DiscourseError(message)
         corpus.warnings.append(message)

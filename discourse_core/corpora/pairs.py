@@ -13,7 +13,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.files import stream_lines
 from discourse_core.text import find_language, read_document
 
-MAX_UNIT = 20_000  # characters
+MAX_UNIT = 5000  # characters
 GROUPS = 200  # stand-ins for documents, where a table names none
 
 # A pair, its sense, and whether Arg1 is its first unit.

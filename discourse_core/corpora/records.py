@@ -83,9 +83,11 @@ def read_records(path: Path) -> list[Record]:
 
 def _record(row: dict[str, Any]) -> Record:
     connective = row.get("Connective") or {}
-    kind = (TYPES | LEFT_OUT).get(row["Type"].strip().lower())
+    kind = (TYPES | LEFT_OUT).get(str(row["Type"]).strip().lower())
     if kind is None:
-        raise ValueError(f"Type {row['Type'][:30]!r} is not Explicit, Implicit, AltLex or EntRel")
+        raise ValueError(
+            f"Type {str(row['Type'])[:30]!r} is not Explicit, Implicit, AltLex or EntRel"
+        )
     senses = [row["Sense"]] if isinstance(row["Sense"], str) else row["Sense"]
     if not senses:
         raise ValueError("Sense is empty")
@@ -103,6 +105,6 @@ def _record(row: dict[str, Any]) -> Record:
 def _indices(tokens: list[Any]) -> tuple[int, ...]:
     # Gold gives five numbers for a token, of which the third is its index in the document.
     indices = tuple(token[2] if isinstance(token, list) else token for token in tokens)
-    if not all(type(index) is int and index >= 0 for index in indices):
+    if not all(type(index) in (int, float) and index >= 0 and index % 1 == 0 for index in indices):
         raise ValueError("a TokenList holds something other than token indices")
-    return indices
+    return tuple(map(int, indices))

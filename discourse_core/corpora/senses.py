@@ -44,7 +44,8 @@ def spell(sense: str) -> str:
     >>> spell(" EXPANSION.level-of-detail. ARG2-AS-DETAIL")
     'Expansion.Level-of-detail.Arg2-as-detail'
     """
-    levels = (level.strip().lower() for level in sense.split("."))
+    visible = re.sub(r"[\s\x00-\x1f]+", " ", sense)
+    levels = (level.strip().lower() for level in visible.split("."))
     return ".".join(_SPELLINGS.get(level, level.capitalize()) for level in levels if level)
 
 

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import numpy as np
 
@@ -24,10 +23,14 @@ from discourse_core.improved.words import Array
 
 def cpu_seconds(work: Callable[[], object]) -> float:
     """The CPU time of some work, with no vectors in the cache."""
-    with TemporaryDirectory() as empty, patch.dict(os.environ, DISCOURSE_CACHE=empty):
-        start = time.process_time()
-        work()
-        return time.process_time() - start
+    usual = os.environ.get("DISCOURSE_CACHE", "")
+    with TemporaryDirectory() as os.environ["DISCOURSE_CACHE"]:
+        try:
+            start = time.process_time()
+            work()
+            return time.process_time() - start
+        finally:
+            os.environ["DISCOURSE_CACHE"] = usual
 
 
 def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple[Array, Array]:

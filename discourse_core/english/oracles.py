@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
@@ -9,39 +10,44 @@ from discourse_core.english.connectives import Tokens, gold_connective
 from discourse_core.english.parser import PaperParser
 from discourse_core.english.pruning import words_of
 
-STAGES = ("connectives", "arguments", "explicit_sense", "sentence_filter", "non_explicit_sense")
-
-
-def with_gold(parser: PaperParser, part: Part, stages: Iterable[str]) -> PaperParser:
-    """A copy of the parser in which the named stages are right wherever gold has an answer."""
-    oracles = {stage: _Oracle(parser, part, stage) for stage in stages}
-    return replace(parser, **oracles)  # type: ignore[arg-type]
-
 
 class _Oracle:
-    def __init__(self, parser: PaperParser, part: Part, stage: str) -> None:
-        self.real = getattr(parser, stage)
+    """A stage that knows the gold, and asks the real stage where the gold has no answer."""
+
+    def __init__(self, real: Any, part: Part, inventory: str) -> None:
+        self.real = real
         self.explicit: dict[str, dict[Tokens, Relation]] = {d.id: {} for d in part.documents}
         self.others: dict[str, list[Relation]] = {d.id: [] for d in part.documents}
         for document, relation in part.pairs():
-            if connective := gold_connective(document, relation, parser.connectives.inventory):
+            if connective := gold_connective(document, relation, inventory):
                 self.explicit[document.id].setdefault(connective, relation)
             elif not relation.explicit:
                 self.others[document.id].append(relation)
 
-    def find(self, document: Document, connective: Tokens | None = None) -> Sequence[Tokens]:
-        if connective is None:
-            return sorted(self.explicit[document.id])
+
+class _Connectives(_Oracle):
+    def find(self, document: Document) -> list[Tokens]:
+        return sorted(self.explicit[document.id])
+
+
+class _Arguments(_Oracle):
+    def find(self, document: Document, connective: Tokens) -> tuple[Tokens, Tokens]:
         gold = self.explicit[document.id].get(connective)
         return _arguments(document, gold) if gold else self.real.find(document, connective)
 
+
+class _ExplicitSense(_Oracle):
     def sense(self, document: Document, connective: Tokens) -> str:
         gold = self.explicit[document.id].get(connective)
         return gold.sense if gold else self.real.sense(document, connective)
 
+
+class _Filter(_Oracle):
     def pairs(self, document: Document, explicit: object) -> list[tuple[Tokens, Tokens]]:
         return [_arguments(document, relation) for relation in self.others[document.id]]
 
+
+class _NonExplicitSense(_Oracle):
     def senses(self, document: Document, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[str]:
         def key(pair: tuple[Tokens, Tokens]) -> object:
             return tuple(words_of(document, argument) for argument in pair)
@@ -53,3 +59,19 @@ class _Oracle:
 
 def _arguments(document: Document, relation: Relation) -> tuple[Tokens, Tokens]:
     return document.indices(relation.arg1), document.indices(relation.arg2)
+
+
+STAGES = {
+    "connectives": _Connectives,
+    "arguments": _Arguments,
+    "explicit_sense": _ExplicitSense,
+    "sentence_filter": _Filter,
+    "non_explicit_sense": _NonExplicitSense,
+}
+
+
+def with_gold(parser: PaperParser, part: Part, stages: Iterable[str]) -> PaperParser:
+    """A copy of the parser in which the named stages are right wherever gold has an answer."""
+    inventory = parser.connectives.inventory
+    oracles: dict[str, Any] = {s: STAGES[s](getattr(parser, s), part, inventory) for s in stages}
+    return replace(parser, **oracles)

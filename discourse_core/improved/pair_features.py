@@ -1,8 +1,9 @@
 """What our Chinese labeller reads in a pair of units."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from math import log2
 
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve
@@ -104,20 +105,26 @@ def bags(pair: UnitPair) -> dict[str, tuple[int, ...]]:
 def links(pair: UnitPair) -> Sequence[tuple[Link, tuple[int, ...]]]:
     """Every candidate link of a squeezed pair, with the codes of its context."""
     text, cut, found = pair.first + pair.second, len(pair.first), find_links(pair)
-    kept = resolve(found)
-    major, described = major_marker(kept), []
-    covered = [link.characters() for link in found]
+    kept = set(chosen := resolve(found))
+    major, described = major_marker(chosen), []
+    at_cut = [link for link in chosen if link.words[0].span.start == cut]
+    covered, by_character = [link.characters() for link in found], defaultdict(list)
+    for own in covered:
+        for at in own:
+            by_character[at].append(own)
+    running = [0, *accumulate(character in BREAKS for character in text)]
     for link, own in zip(found, covered, strict=True):
         first, last = link.words[0], link.words[-1]
         start, end, units = first.span.start, last.span.end, (first.unit, last.unit)
-        before, after = text[cut * first.unit : start], text[end : len(text) if last.unit else cut]
-        breaks = [min(2, sum(c in BREAKS for c in side)) for side in (before, after[:-1])]
-        rival = any(other.words[0].span.start == cut for other in kept if other is not link)
+        before, after = range(cut * first.unit, start), range(end, len(text) if last.unit else cut)
+        sides = (before.start, start), (end, max(end, after.stop - 1))
+        breaks = [min(2, running[b] - running[a]) for a, b in sides]
+        rival = any(other is not link for other in at_cut)
         context = [
             units, (units, breaks), (units, min(len(before), 6)), (units, min(len(after), 4)),
             link in kept, link == major, text[start - 1 : start], text[end : end + 1],
             (units, text[cut - 1 : cut] in BREAKS, end == cut, start == cut), min(len(kept), 4),
-            (units, breaks[0], rival), any(other > own for other in covered), "",
+            (units, breaks[0], rival), any(other > own for other in by_character[start]), "",
         ]  # fmt: skip
         named = (
             f"{name} {k} {x}" for name in ("", link.marker.name) for k, x in enumerate(context)

@@ -73,11 +73,11 @@ class Probe:
             for at, rows in _chunks(dense, np.flatnonzero(folds == fold)):
                 own[at] = (rows - centre) @ weights + shares
         mix = np.array([[1.0], [0.0], [0.0]]).repeat(targets.shape[1], axis=1)
-        for at, column in enumerate(targets.T):
+        for output, column in enumerate(targets.T):
             if 3 <= column.sum() <= len(column) - 3:
-                scale = np.array([sparse[:, at].std(), own[:, at].std()]) + 1e-9
-                both = np.column_stack([sparse[:, at], own[:, at]]) / scale
+                scale = np.array([sparse[:, output].std(), own[:, output].std()]) + 1e-9
+                both = np.column_stack([sparse[:, output], own[:, output]]) / scale
                 curve = LogisticRegression().fit(both, column, importance)
-                mix[:, at] = np.r_[curve.coef_[0] / scale, curve.intercept_]
+                mix[:, output] = np.r_[curve.coef_[0] / scale, curve.intercept_]
         probe = cls(centre, without(None).astype("f2"), shares, mix)
         return probe, probe.mixed(sparse, own)

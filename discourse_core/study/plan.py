@@ -1,7 +1,8 @@
 """Turn a build's options into the notebooks to run, each with its parameters."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,14 @@ from discourse_core.corpora.corpus import NEEDS, Corpus
 from discourse_core.corpora.load import digest, load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.rivals import language_of, match_labels, match_relations
 from discourse_core.files import read_text
 from discourse_core.study import sources
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import fingerprint
 from discourse_core.study.parameters import validate
+from discourse_core.study.settings import restrict_instances, sense_inventory
 
 LANGUAGES = {"en": "english", "zh": "chinese"}
 NO_ENCODER = "it runs only with the encoder extra, on a real corpus"
@@ -103,8 +106,11 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
     for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
         parameters, inputs = chosen[name], []
         if experiment := EXPERIMENTS.get(name):
-            corpus = own.get(experiment.language)
-            if reason := corpus and _obstacle(corpus, experiment.needs):
+            corpus, given = (
+                own.get(experiment.language),
+                sources.defaults(notebooks[name]) | parameters,
+            )
+            if reason := corpus and _obstacle(corpus, experiment.needs, given):
                 plan.not_run[name] = reason
                 continue
             if experiment.encoder and not (
@@ -132,13 +138,23 @@ def _can_encode(corpus: str) -> bool:
     return bool(installed) and corpus != SAMPLE
 
 
-def _obstacle(corpus: Corpus, needs: tuple[str, ...]) -> str:
+def _obstacle(corpus: Corpus, needs: tuple[str, ...], parameters: Mapping[str, Any]) -> str:
     if lacking := [NEEDS[need] for need in needs if need not in corpus.provides()]:
         return f"the corpus has no {' and no '.join(lacking)}"
     if corpus.language == "en" and not (corpus.splits.get("train") and corpus.held_out):
         return "the corpus has too few documents to train on some and score on others"
-    if corpus.language == "zh" and len({i.document for i in corpus.instances}) < 2:
-        return "the corpus has one document, and folds are made of whole documents"
+    if corpus.language == "en":
+        return ""
+    if senses := sense_inventory(corpus, parameters.get("senses", "auto")):
+        restrict_instances(corpus := replace(corpus, skipped=Counter()), senses)
+    try:
+        level = "fine" if "min_count" in parameters else "coarse"
+        task = make_task(corpus, level, parameters.get("folds", 5), parameters.get("min_count", 0))
+    except DiscourseError as error:
+        return str(error).removeprefix(f"{corpus.name}: ").rstrip(".")
+    trained = [Counter(task.labels[task.folds != fold].tolist()) for fold in set(task.folds)]
+    if any(len(counts) < 2 or counts.most_common(2)[1][1] < 5 for counts in trained):
+        return "each training part needs two labels with five instances, and the corpus has too few"
     return ""
 
 
