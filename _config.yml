@@ -17,7 +17,10 @@ html:
 launch_buttons:
   binderhub_url: ""
 sphinx:
+  recursive_update: true
   config:
+    html_theme_options:
+      navbar_persistent: []  # the sidebar has the search box
     language: en
     html_search_language: zh  # splits Chinese into words, and still stems English
     myst_heading_anchors: 3
@@ -28,4 +31,16 @@ sphinx:
     autodoc_typehints: none
     add_module_names: false
     toc_object_entries: false
-  extra_extensions: [sphinx.ext.autodoc]
+    html_use_index: false
+    # Jupyter Book's own list, plus autodoc and less Thebe, whose script fails on every page.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc

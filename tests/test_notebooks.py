@@ -122,6 +122,11 @@ def test_the_readme_quotes_the_recorded_run():
         for key in keys:
             figure = figure[key]
         assert f"{figure['value']:.3f}" in readme, place
+    card = (ROOT / "docs/models.md").read_text("utf-8")
+    improved, encoder = (experiments[name]["values"]["genres"] for name in ("en_raw", "en_encoder"))
+    assert all(
+        f"| {genre} | {improved[genre]:.2f} | {encoder[genre]:.2f} |" in card for genre in improved
+    )
     verdicts = [
         judged["verdict"] for found in experiments.values() for judged in found["claims"].values()
     ]

@@ -1,6 +1,7 @@
 """Run a Hugging Face encoder over token sequences of any length."""
 
 import hashlib
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -19,6 +20,9 @@ class Network:
     """A tokenizer and an encoder, on the best device that there is."""
 
     def __init__(self, name: str) -> None:
+        warnings.filterwarnings(
+            "ignore", "IProgress not found"
+        )  # we show none of its progress bars
         try:
             import torch
             import transformers

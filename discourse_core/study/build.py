@@ -1,7 +1,7 @@
 """``discourse book``: execute, gather, render, and only then replace the last good book."""
 
 import json
-import os
+import re
 import shutil
 import subprocess
 import sys
@@ -93,16 +93,14 @@ def _render(stage: Path) -> None:
     done = subprocess.run(
         command,
         cwd=stage,
-        env=os.environ | {"NO_COLOR": "1"},
         capture_output=True,
         text=True,
         errors="replace",
     )
     if done.returncode:
-        lines = [line for line in done.stderr.splitlines() if "WARNING" in line or "ERROR" in line]
-        raise DiscourseError(
-            "The book did not render:\n" + ("\n".join(lines) or done.stderr[-3000:])
-        )
+        errors = re.sub(r"\x1b\[[\d;]*m", "", done.stderr)
+        lines = [line for line in errors.splitlines() if "WARNING" in line or "ERROR" in line]
+        raise DiscourseError("The book did not render:\n" + ("\n".join(lines) or errors[-3000:]))
     (stage / "source" / "_build" / "html").rename(stage / "html")
 
 

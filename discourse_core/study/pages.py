@@ -161,7 +161,11 @@ def write_prose(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"show": show, "plain": plain, "raw_html": _raw}
+    environment.filters |= {
+        "show": lambda *given: show(*given).replace(", ", ",\N{NO-BREAK SPACE}"),
+        "plain": plain,
+        "raw_html": _raw,
+    }
     context = {
         "results": results,
         "recorded": recorded,

@@ -23,7 +23,7 @@ from discourse_core.study.parameters import validate
 from discourse_core.study.settings import restrict_instances, sense_inventory
 
 LANGUAGES = {"en": "english", "zh": "chinese"}
-NO_ENCODER = "it runs only with the encoder extra, on a real corpus"
+NO_ENCODER = "it needs the encoder extra and a real corpus, or was switched off"
 
 
 @dataclass
