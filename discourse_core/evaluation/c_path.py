@@ -4,7 +4,7 @@ This minimises liblinear's objective, by Newton's method. The saving comes from 
 in one sparse product, starting each C from the last, and merging columns that are identical.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 Array = NDArray[Any]
+BLOCK = 128  # columns
 TOLERANCE = 0.003  # stop once a Newton step gains less than this share of the objective
 
 
@@ -41,6 +42,16 @@ def _solve(rows: Any, truth: Array, importance: Array, grid: Sequence[float]) ->
     columns = rows.T.tocsr()
     squares, weights = columns.power(2), np.zeros((rows.shape[1], truth.shape[1]), "f4")
     margins = np.zeros_like(truth)
+    # The densest columns, such as lengths and tag counts, are nearly parallel. That is what makes
+    # the problem slow, so precondition with their whole block and not only its diagonal.
+    dense = np.argsort(-np.diff(columns.indptr), kind="stable")[:BLOCK]
+    block = columns[dense].toarray()
+    spread, basis = np.linalg.eigh(block @ block.T)
+
+    def precondition(residual: Array) -> Array:
+        scaled = residual / diagonal
+        scaled[dense] = basis @ (basis.T @ residual[dense] / along_basis)
+        return scaled
 
     def objective(w: Array, z: Array) -> Array:
         losses = np.log1p(np.exp(-np.abs(z))) + np.maximum(z, 0) - truth * z
@@ -52,7 +63,9 @@ def _solve(rows: Any, truth: Array, importance: Array, grid: Sequence[float]) ->
             chance = 0.5 + 0.5 * np.tanh(margins / 2)
             gradient = weights + columns @ (cost * (chance - truth))
             curvature = cost * chance * (1 - chance)
-            step = _conjugate_gradient(rows, columns, curvature, -gradient, 1 + squares @ curvature)
+            diagonal = 1 + squares @ curvature
+            along_basis = 1 + np.abs(spread[:, None]) * curvature.mean(axis=0)
+            step = _conjugate_gradient(rows, columns, curvature, -gradient, precondition)
             moved, gain = rows @ step, -_dot(gradient, step)
             length, before = np.ones(len(gain), "f4"), objective(weights, margins)
             for _ in range(20):  # halve any step that overshoots
@@ -67,17 +80,21 @@ def _solve(rows: Any, truth: Array, importance: Array, grid: Sequence[float]) ->
 
 
 def _conjugate_gradient(
-    rows: Any, columns: Any, curvature: Array, residual: Array, diagonal: Array
+    rows: Any,
+    columns: Any,
+    curvature: Array,
+    residual: Array,
+    precondition: Callable[[Array], Array],
 ) -> Array:
     """Roughly solve Hessian × step = residual, for each class."""
-    step, direction = np.zeros_like(residual), residual / diagonal
+    step, direction = np.zeros_like(residual), precondition(residual)
     size = first = _dot(residual, direction) + 1e-20
     for _ in range(50):
         product = direction + columns @ (curvature * (rows @ direction))
         length = size / (_dot(direction, product) + 1e-20)
         step += length * direction
         residual -= length * product
-        scaled = residual / diagonal
+        scaled = precondition(residual)
         last, size = size, _dot(residual, scaled) + 1e-20
         if size.sum() < 0.03 * first.sum():
             break
