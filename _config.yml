@@ -29,7 +29,6 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
-    add_module_names: false
     toc_object_entries: false
     html_use_index: false
     # Jupyter Book's own list, plus autodoc and less Thebe, whose script fails on every page.

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from discourse_core import DiscourseError, label, parse
+from discourse_core import DiscourseError, label, load_parser, parse
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved import storage
 from discourse_core.improved.chinese import as_written, fold_labellers, pool
 from discourse_core.improved.linear import Features, Linear
 from discourse_core.improved.parser import train_parser
-from discourse_core.parsing.models import SHIPPED, Choice
+from discourse_core.parsing.models import SHIPPED
 
 STORED = Path(__file__).parent / "stored"
 
@@ -53,7 +53,7 @@ def test_each_stage_runs_alone(english, parser):
 
 
 def test_the_raw_text_parser_reads_no_given_syntax(english):
-    documents, shipped = english.part("dev").documents, Choice().model("en").parser
+    documents, shipped = english.part("dev").documents, load_parser("en")
     bare = [replace(d, tags=(), heads=(), dependencies=(), brackets=()) for d in documents]
     assert shipped.predict(bare) == shipped.predict(documents)
 
@@ -63,7 +63,7 @@ def test_a_document_parses_the_same_alone_and_in_a_batch(english, chinese):
         ("en", english.part("dev")),
         ("zh", as_written(chinese.select(list(chinese.documents)[:4]))),
     ):
-        shipped = Choice().model(language).parser
+        shipped = load_parser(language)
         assert shipped.predict(part.documents) == [shipped.predict([d])[0] for d in part.documents]
 
 

@@ -206,7 +206,7 @@ FEATURES: dict[str, type[Feature]] = {
 FOLD_INDEPENDENT = Length, Punctuation, SharedWords, PartsOfSpeech, Unigrams, MarkerSum
 
 
-def make_features(names: Iterable[str] = FEATURES) -> FeatureUnion:
+def make_features(names: Sequence[str] = tuple(FEATURES)) -> FeatureUnion:
     """The named features, side by side."""
     if unknown := [name for name in names if name not in FEATURES]:
         raise DiscourseError(f"No feature is called {unknown[0]!r}. Choose from F1 to F8.")

@@ -115,6 +115,7 @@ class Corpus:
         return Part([self.documents[n] for n in names], [self.relations[n] for n in names])
 
     def part(self, split: str) -> Part:
+        """The documents and gold relations of ``train``, ``dev``, ``test`` or ``blind``."""
         return self.select(self.splits[split])
 
     @property

@@ -53,6 +53,7 @@ class Task:
         return LabelReport(self.labels, predicted, self.documents, self.seed)
 
     def evaluate(self, estimator: Any) -> LabelReport:
+        """Cross-validate any scikit-learn classifier of pairs, and score the pooled predictions."""
         return self.report(self.cross_validate(estimator)[0])
 
     def majority(self) -> LabelReport:

@@ -27,6 +27,8 @@ CLASS_WEIGHT = 0.4  # of a class's score in the scores of its subtypes
 
 
 class Label(NamedTuple):
+    """The likeliest class and the likeliest subtype, each with its probability."""
+
     coarse: str
     coarse_probability: float
     fine: str

@@ -35,7 +35,7 @@ class Connective(NamedTuple):
 
 @dataclass
 class Parser:
-    """A trained parser. ``train_parser`` makes one."""
+    """A trained parser. ``load_parser`` gives one, and ``train_parser`` makes one."""
 
     language: str
     syntax: Syntax
@@ -64,7 +64,7 @@ class Parser:
         )
 
     def find_connectives(self, documents: Sequence[Document]) -> list[list[Connective]]:
-        """Stage 1 alone."""
+        """Each document's connectives, with no search for their arguments."""
         result: list[list[Connective]] = [[] for _ in documents]
         if (words := self._read(documents)).size:
             rows, chances = self.stages.connectives.find(

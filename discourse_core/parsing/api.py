@@ -10,7 +10,7 @@ from discourse_core.display.relations import draw_relation
 from discourse_core.document import Relation, Span, Spans
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
-from discourse_core.improved.parser import Connective
+from discourse_core.improved.parser import Connective, Parser
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import label_batch
 from discourse_core.parsing.windows import cut, parse_batch
@@ -83,6 +83,17 @@ def label(
     """
     choice, pair = Choice(language, system, model), read_pair("The pair", first, second)
     return label_batch([(pair, choice.language_of(f"{first} {second}"))], choice)[0]
+
+
+def load_parser(language: str, system: str = "improved", model: str | Path | None = None) -> Parser:
+    """The parser behind ``parse``, to run one stage at a time on documents from ``read_document``.
+
+    >>> from discourse_core.text import read_document
+    >>> document = read_document("We left because it rained.", "en")
+    >>> load_parser("en").find_arguments([document], [[(Span(8, 15),)]])[0][0].arg1
+    (Span(start=0, end=7),)
+    """
+    return Choice(language, system, model).parser(language)
 
 
 def _relations(text: str, choice: Choice, connectives: bool) -> Iterator[Relation]:

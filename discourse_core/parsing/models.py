@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
+from discourse_core.improved.parser import Parser
 from discourse_core.improved.storage import Model, load_model
 from discourse_core.text import find_language, is_foreign
 
@@ -44,6 +45,13 @@ class Choice:
                 )
             return own
         return language
+
+    def parser(self, language: str) -> Parser:
+        if (parser := self.model(language).parser) is None:
+            raise DiscourseError(
+                f"{self.path} can only label pairs. To parse, train on a corpus of running text."
+            )
+        return parser
 
     def model(self, language: str) -> Model:
         path = Path(self.path or SHIPPED / f"{language}-{self.system}.npz")

@@ -21,8 +21,7 @@ def label_batch(batch: Sequence[tuple[UnitPair, str]], choice: Choice) -> list[L
         if model.labeller:
             found = model.labeller.label(pairs)
         else:
-            assert model.parser is not None
-            found = _with_parser(model.parser, pairs)
+            found = _with_parser(choice.parser(language), pairs)
         labels.update(zip(members, found, strict=True))
     return [labels[at] for at in range(len(batch))]
 

@@ -68,7 +68,7 @@ def train_model(corpus: Corpus, seed: int = 0, encoder: str | None = None) -> Mo
         raise DiscourseError(f"{corpus.name} has no train split. Give one with --split.")
     else:
         # A corpus with no syntax of its own to learn from borrows the shipped tagger.
-        shipped = None if "dependencies" in corpus.provides() else Choice().model("en").parser
+        shipped = None if "dependencies" in corpus.provides() else Choice().parser("en")
         model.parser = train_parser(
             corpus.part("train"),
             tagger=(shipped and shipped.tagger) or True,

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from discourse_core.document import Document, Relation, Span
-from discourse_core.errors import DiscourseError
 from discourse_core.parsing.models import Choice
 from discourse_core.text import read_document
 
@@ -61,10 +60,7 @@ def parse_batch(batch: Sequence[Window], choice: Choice, connectives: bool = Fal
     """With ``connectives``, each relation has only its connective and that one's probability."""
     results = {}
     for language in {window.language for window in batch}:
-        if (parser := choice.model(language).parser) is None:
-            raise DiscourseError(
-                f"{choice.path} can only label pairs. To parse, train on a corpus of running text."
-            )
+        parser = choice.parser(language)
         members = [at for at, window in enumerate(batch) if window.language == language]
         documents = [read_document(batch[at].text, language, batch[at].name) for at in members]
         if connectives:
