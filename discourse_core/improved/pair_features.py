@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise, product
 from math import log2
 
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve
-from discourse_core.chinese.words import thesaurus
+from discourse_core.chinese.words import thesaurus, tokens
 from discourse_core.document import UnitPair, is_punctuation
 from discourse_core.improved.words import code
 from discourse_core.text import simplify, tag_chinese
@@ -26,6 +26,12 @@ Tagged = list[tuple[str, str]]
 def squeeze(pair: UnitPair) -> UnitPair:
     """The pair in simplified script with no white space, so that segmentation makes no difference."""
     return UnitPair(*(simplify("".join(unit.split())) for unit in (pair.first, pair.second)))
+
+
+def forget() -> None:
+    """Empty the caches. They serve cross-validation; a stream of new pairs would only fill them."""
+    for cached in bags, links, tokens:
+        cached.cache_clear()
 
 
 def _clauses(unit: str) -> list[Tagged]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from discourse_core.corpora.senses import in_text_order
 from discourse_core.document import Relation, Span, UnitPair, coarse
 from discourse_core.improved.labeller import Label
+from discourse_core.improved.pair_features import forget
 from discourse_core.improved.parser import Parser
 from discourse_core.parsing.models import Choice
 from discourse_core.text import read_document
@@ -20,6 +21,7 @@ def label_batch(batch: Sequence[tuple[UnitPair, str]], choice: Choice) -> list[L
         model, pairs = choice.model(language), [batch[at][0] for at in members]
         if model.labeller:
             found = model.labeller.label(pairs)
+            forget()
         else:
             found = _with_parser(choice.parser(language), pairs)
         labels.update(zip(members, found, strict=True))
