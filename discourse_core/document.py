@@ -78,22 +78,34 @@ class Document:
 
     def spans(self, indices: Iterable[int]) -> Spans:
         """The spans that cover the tokens, one for each unbroken run."""
-        runs: list[Span] = []
-        previous = -2
-        for index in sorted(indices):
-            token = self.tokens[index]
-            runs.append(Span(runs.pop().start, token.end) if index == previous + 1 else token)
-            previous = index
-        return tuple(runs)
+        runs = unbroken(sorted(indices))
+        return tuple(Span(self.tokens[run[0]].start, self.tokens[run[-1]].end) for run in runs)
 
     def quote(self, spans: Iterable[Span]) -> str:
         """The text of the spans, with an ellipsis for each gap."""
-        return " … ".join(self.text[start:end] for start, end in spans)
+        return quote(self.text, spans)
 
     def trim(self, indices: Sequence[int]) -> Sequence[int]:
         """The tokens without the punctuation at either edge."""
         kept = [at for at, index in enumerate(indices) if index not in self.punctuation]
         return indices[kept[0] : kept[-1] + 1] if kept else indices
+
+
+def quote(text: str, spans: Iterable[Span]) -> str:
+    return " … ".join(text[start:end] for start, end in spans)
+
+
+def unbroken(indices: Iterable[int]) -> list[range]:
+    """The runs of consecutive numbers.
+
+    >>> unbroken([0, 1, 2, 5])
+    [range(0, 3), range(5, 6)]
+    """
+    runs: list[range] = []
+    for index in indices:
+        start = runs.pop().start if runs and runs[-1].stop == index else index
+        runs.append(range(start, index + 1))
+    return runs
 
 
 def touched(tokens: Spans, spans: Iterable[Span]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from discourse_core.corpora.pairs import read_pair
 from discourse_core.display.html import Html
 from discourse_core.display.relations import draw_relation
-from discourse_core.document import Relation, Span, Spans
+from discourse_core.document import Relation, Span, Spans, quote
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
 from discourse_core.improved.parser import Connective, Parser
@@ -27,7 +27,7 @@ class Parsed(list[Relation]):
 
     def quote(self, spans: Spans) -> str:
         """The words of an argument or a connective."""
-        return " … ".join(self.text[start:end] for start, end in spans)
+        return quote(self.text, spans)
 
     def _repr_html_(self) -> str:
         drawn = "".join(draw_relation(self.text, relation).markup for relation in self[:DRAWN])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from discourse_core.display.html import escape
 from discourse_core.display.relations import draw_relation, pieces
-from discourse_core.document import Relation, Spans
+from discourse_core.document import Relation, Spans, unbroken
 from discourse_core.parsing.windows import Result
 
 COLOURS = {"Arg1": "\033[34m", "Arg2": "\033[32m", "connective": "\033[1;4;33m"}
@@ -149,7 +149,7 @@ def as_rels(results: Iterable[Result]) -> Iterator[str]:
                 window.name,
                 *(_ranges(unit, first_token + 1) for unit in units),
                 *(
-                    " <*> ".join(" ".join(document.words[i] for i in run) for run in _runs(unit))
+                    " <*> ".join(" ".join(document.words[i] for i in run) for run in unbroken(unit))
                     for unit in units
                 ),
                 *(
@@ -166,15 +166,6 @@ def as_rels(results: Iterable[Result]) -> Iterator[str]:
             yield "\t".join(map(cell, row))
 
 
-def _runs(indices: Sequence[int]) -> list[range]:
-    runs: list[range] = []
-    for index in indices:
-        runs.append(
-            range(runs.pop().start if runs and runs[-1].stop == index else index, index + 1)
-        )
-    return runs
-
-
 def _ranges(indices: Sequence[int], shift: int) -> str:
     """Token numbers as DISRPT writes them.
 
@@ -182,7 +173,7 @@ def _ranges(indices: Sequence[int], shift: int) -> str:
     '1-3,6'
     """
     return ",".join(
-        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in _runs(indices)
+        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in unbroken(indices)
     )
 
 
