@@ -8,9 +8,9 @@ import pytest
 from writers import write, write_annotator
 
 from discourse_core import DiscourseError
-from discourse_core.study import build as building
+from discourse_core.publishing import build as building
+from discourse_core.publishing.plan import Options, make_plan, read_options
 from discourse_core.study import fingerprint
-from discourse_core.study.plan import Options, make_plan, read_options
 from discourse_core.study.sources import ROOT
 
 

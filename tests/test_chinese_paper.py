@@ -18,8 +18,8 @@ from discourse_core.chinese.linking import (
     resolve,
 )
 from discourse_core.document import UnitPair
-from discourse_core.evaluation.c_path import path_scores
 from discourse_core.evaluation.crossval import make_task
+from discourse_core.learning.c_path import path_scores
 from discourse_core.text import simplify
 
 

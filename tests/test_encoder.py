@@ -10,8 +10,8 @@ from writers import write
 
 from discourse_core import DiscourseError, label, parse
 from discourse_core.document import UnitPair
-from discourse_core.encoder.network import WIDTH, Network, load_network
-from discourse_core.encoder.vectors import pair_vectors, word_vectors
+from discourse_core.improved.frozen import pair_vectors, word_vectors
+from discourse_core.learning.pretrained import WIDTH, Network, load_network
 from discourse_core.study.sources import ROOT
 from discourse_core.text import read_document
 

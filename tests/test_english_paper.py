@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from discourse_core.corpora.inventory import PDTB2
 from discourse_core.document import Relation
 from discourse_core.english.arguments import argument_features, constrain
 from discourse_core.english.baseline import MajorityParser
 from discourse_core.english.connectives import connective_features, scan
-from discourse_core.english.inventory import PDTB2
 from discourse_core.english.oracles import STAGES, with_gold
 from discourse_core.english.parser import make_parser
 from discourse_core.english.pruning import can_rebuild, gold_labels, prune

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from discourse_core import DiscourseError, label, load_parser, parse
+from discourse_core.corpora.written import as_written
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.reports import ParserReport
-from discourse_core.improved import storage
-from discourse_core.improved.chinese import as_written, fold_labellers, pool
-from discourse_core.improved.linear import Features, Linear
 from discourse_core.improved.parser import train_parser
+from discourse_core.learning.linear import Features, Linear
+from discourse_core.parsing import storage
 from discourse_core.parsing.models import SHIPPED
+from discourse_core.study.measures.folds import fold_labellers, pool
 
 STORED = Path(__file__).parent / "stored"
 

@@ -11,8 +11,8 @@ from discourse_core.corpora.records import to_records
 from discourse_core.corpora.summary import summarise
 from discourse_core.document import coarse
 from discourse_core.english.parser import make_parser
-from discourse_core.evaluation.markers import coverage, with_connective
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.study.measures.markers import coverage, with_connective
 from discourse_core.study.results import read_results
 from discourse_core.study.sources import ROOT
 

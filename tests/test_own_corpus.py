@@ -7,8 +7,8 @@ import pytest
 from writers import write, write_conll, write_hit
 
 from discourse_core.corpora.records import to_records, write_records
-from discourse_core.study.build import build
-from discourse_core.study.plan import Options
+from discourse_core.publishing.build import build
+from discourse_core.publishing.plan import Options
 from discourse_core.study.run import Run
 
 pytestmark = pytest.mark.slow

@@ -16,7 +16,7 @@ from sklearn.pipeline import FeatureUnion
 
 from discourse_core.chinese.features import FOLD_INDEPENDENT, Pairs, make_features
 from discourse_core.errors import DiscourseError
-from discourse_core.evaluation.c_path import path_scores
+from discourse_core.learning.c_path import path_scores
 
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 

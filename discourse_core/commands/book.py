@@ -27,8 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from discourse_core.study.build import build
-    from discourse_core.study.plan import Options, read_options
+    from discourse_core.publishing.build import build
+    from discourse_core.publishing.plan import Options, read_options
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the notebooks stop too
     chosen = read_options(options.config) if options.config else Options()

@@ -32,8 +32,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.corpora.load import load_corpus
     from discourse_core.corpora.locate import SAMPLE, locate
-    from discourse_core.encoder.vectors import DEFAULTS
-    from discourse_core.improved.storage import save_model
+    from discourse_core.improved.frozen import DEFAULTS
+    from discourse_core.parsing.storage import save_model
     from discourse_core.parsing.training import train_model
 
     system = "encoder" if options.encoder else options.system

@@ -6,8 +6,8 @@ from typing import Self
 from sklearn.base import BaseEstimator
 
 from discourse_core.corpora.corpus import Part
+from discourse_core.corpora.inventory import PDTB2, head_of
 from discourse_core.document import Document, Relation
-from discourse_core.english.inventory import PDTB2, head_of
 from discourse_core.english.maxent import fit_maxent
 from discourse_core.tree import Node
 

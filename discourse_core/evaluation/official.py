@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
+from discourse_core.corpora.inventory import head_of
 from discourse_core.corpora.records import Record
 from discourse_core.corpora.senses import SHARED_TASK_CHINESE, SHARED_TASK_ENGLISH
-from discourse_core.english.inventory import head_of
 from discourse_core.evaluation.scorer import SUBSETS, Scores, Tally, tally
 
 

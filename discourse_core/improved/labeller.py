@@ -14,12 +14,12 @@ from scipy.special import expit, log_softmax, softmax
 from discourse_core.chinese.linking import Link, markers
 from discourse_core.corpora.corpus import Instance
 from discourse_core.document import UnitPair, coarse
-from discourse_core.encoder.vectors import pair_vectors
 from discourse_core.errors import DiscourseError
-from discourse_core.improved.linear import Features, Linear
-from discourse_core.improved.pair_features import BAGS, bags, links, squeeze
-from discourse_core.improved.probe import Dense
-from discourse_core.improved.words import Array, code
+from discourse_core.improved.frozen import pair_vectors
+from discourse_core.improved.labelling.features import BAGS, bags, links, squeeze
+from discourse_core.learning.arrays import Array, code
+from discourse_core.learning.linear import Features, Linear
+from discourse_core.learning.probe import Dense
 
 EXTRA_WEIGHT = 0.4  # of an instance across sentences
 LINK_WEIGHT = 3.0

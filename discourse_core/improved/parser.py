@@ -11,17 +11,17 @@ from scipy.special import logit
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation, Spans
-from discourse_core.encoder.vectors import word_vectors
 from discourse_core.errors import DiscourseError
-from discourse_core.improved.boundaries import find_boundaries
-from discourse_core.improved.calibration import Calibration
-from discourse_core.improved.connectives import LIKELY, SURE, runs
-from discourse_core.improved.gold import place
-from discourse_core.improved.output import Spanner, Style
-from discourse_core.improved.senses import as_pairs
-from discourse_core.improved.stages import Proposals, Stages
-from discourse_core.improved.tagger import Tagger
-from discourse_core.improved.words import Words
+from discourse_core.improved.frozen import word_vectors
+from discourse_core.improved.stages.boundaries import find_boundaries
+from discourse_core.improved.stages.calibration import Calibration
+from discourse_core.improved.stages.connectives import LIKELY, SURE, runs
+from discourse_core.improved.stages.gold import place
+from discourse_core.improved.stages.output import Spanner, Style
+from discourse_core.improved.stages.pipeline import Proposals, Stages
+from discourse_core.improved.stages.senses import as_pairs
+from discourse_core.improved.stages.tagger import Tagger
+from discourse_core.improved.stages.words import Words
 
 # What a parser reads from a document besides its tokens, sentences and paragraphs.
 Syntax = Literal["dependencies", "tags", "none"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.parser import Parser
-from discourse_core.improved.storage import Model, load_model
+from discourse_core.parsing.storage import Model, load_model
 from discourse_core.text import find_language, is_foreign
 
 SHIPPED = Path(__file__).parents[1] / "models"

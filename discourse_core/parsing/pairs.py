@@ -7,7 +7,7 @@ from dataclasses import replace
 from discourse_core.corpora.senses import in_text_order
 from discourse_core.document import Relation, Span, UnitPair, coarse
 from discourse_core.improved.labeller import Label
-from discourse_core.improved.pair_features import forget
+from discourse_core.improved.labelling.features import forget
 from discourse_core.improved.parser import Parser
 from discourse_core.parsing.models import Choice
 from discourse_core.text import read_document

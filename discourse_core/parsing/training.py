@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.instances import make_instance
+from discourse_core.corpora.written import across_sentences, as_written
 from discourse_core.document import Relation
 from discourse_core.errors import DiscourseError
-from discourse_core.improved.chinese import across_sentences, as_written
 from discourse_core.improved.labeller import train_labeller
 from discourse_core.improved.parser import train_parser
-from discourse_core.improved.storage import Model
 from discourse_core.parsing.models import Choice
+from discourse_core.parsing.storage import Model
 from discourse_core.text import simplify
 
 

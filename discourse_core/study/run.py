@@ -34,7 +34,7 @@ from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import versions
 from discourse_core.study.memo import Validated, validate_once
 from discourse_core.study.notices import draw_judgement, source_notice
-from discourse_core.study.parameters import validate
+from discourse_core.study.parameters import TYPES, validate
 from discourse_core.study.results import FORMAT
 
 LOCAL = ("corpus", "out", "scheduler", "predictions")  # places on one machine: never recorded
@@ -60,8 +60,12 @@ def check_parameters(**parameters: Any) -> dict[str, Any]:
     return checked
 
 
-def start(name: str, **parameters: Any) -> "Run":
-    """Check the parameters, read the corpus, and say on the page which corpus it is."""
+def start(name: str, variables: Mapping[str, Any]) -> "Run":
+    """Check the parameters, read the corpus, and say on the page which corpus it is.
+
+    ``variables`` is the notebook's ``globals()``, which hold what its parameters cell set.
+    """
+    parameters = {key: value for key, value in variables.items() if key in TYPES}
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     run = Run(name, check_parameters(**parameters))
     if address := parameters.get("scheduler"):

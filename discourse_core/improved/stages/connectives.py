@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from discourse_core.improved.boosted import Boosted, Description
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.linear import Features
-from discourse_core.improved.probe import Dense
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.boosted import Boosted, Description
+from discourse_core.learning.linear import Features
+from discourse_core.learning.probe import Dense
 
 # A connective is tried above the first probability, and reported alone above the second. Above the
 # third it gets a relation even if its arguments are in doubt.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discourse_core.improved.words import Array
+from discourse_core.learning.arrays import Array
 
 CHUNK = 4096  # rows at a time, since all of them would take gigabytes
 

@@ -9,7 +9,7 @@ from math import log2
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve
 from discourse_core.chinese.words import thesaurus, tokens
 from discourse_core.document import UnitPair, is_punctuation
-from discourse_core.improved.words import code
+from discourse_core.learning.arrays import code
 from discourse_core.text import simplify, tag_chinese
 
 CACHED = 2**14

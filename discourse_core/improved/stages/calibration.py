@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from discourse_core.improved.boundaries import find_boundaries
-from discourse_core.improved.candidates import signatures
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.stages import Proposals, Stages
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.boundaries import find_boundaries
+from discourse_core.improved.stages.candidates import signatures
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.pipeline import Proposals, Stages
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
 
 FEWEST = 20  # right answers, and wrong ones, to fit a curve to
 

@@ -14,7 +14,7 @@ from joblib import cpu_count
 from tqdm import tqdm
 
 from discourse_core.errors import DiscourseError
-from discourse_core.study.plan import Job
+from discourse_core.publishing.plan import Job
 from discourse_core.study.sources import defaults, tags
 
 EXECUTED = "executed.ipynb"

@@ -11,18 +11,18 @@ import numpy as np
 
 from discourse_core.errors import DiscourseError
 from discourse_core.files import replacing
-from discourse_core.improved.boosted import Boosted
-from discourse_core.improved.calibration import Calibration
-from discourse_core.improved.candidates import Conventions
-from discourse_core.improved.connectives import ConnectiveFinder
 from discourse_core.improved.labeller import Labeller
-from discourse_core.improved.linear import Linear
-from discourse_core.improved.output import Style
 from discourse_core.improved.parser import Parser
-from discourse_core.improved.probe import Probe
-from discourse_core.improved.senses import SenseLabeller
-from discourse_core.improved.stages import Stages
-from discourse_core.improved.tagger import Tagger
+from discourse_core.improved.stages.calibration import Calibration
+from discourse_core.improved.stages.candidates import Conventions
+from discourse_core.improved.stages.connectives import ConnectiveFinder
+from discourse_core.improved.stages.output import Style
+from discourse_core.improved.stages.pipeline import Stages
+from discourse_core.improved.stages.senses import SenseLabeller
+from discourse_core.improved.stages.tagger import Tagger
+from discourse_core.learning.boosted import Boosted
+from discourse_core.learning.linear import Linear
+from discourse_core.learning.probe import Probe
 
 # Weights are keyed by hashed features, so a change to any template is a change of format.
 FORMAT = 1

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from discourse_core.improved.linear import Features, Linear
-from discourse_core.improved.words import Array
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.linear import Features, Linear
 
 MOST_VALUES = 40  # of a category; the rarer ones count as one
 

@@ -5,25 +5,17 @@ differ only in punctuation are the same span.
 """
 
 import re
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from discourse_core.document import Document, Span, is_punctuation
+from discourse_core.learning.arrays import Array, code, codes, spread
 from discourse_core.text import HAN, simplify
 
-Array = NDArray[Any]
 _PLAIN = str.maketrans("’‘“”–，：；？！（）", "''\"\"—,:;?!()")
-
-
-def code(text: str) -> int:
-    """A number for a string, the same in every process. 0 is kept for "nothing there"."""
-    return zlib.crc32(text.encode(errors="replace")) + 1
 
 
 def normalise(word: str) -> str:
@@ -38,23 +30,6 @@ def _spelling(word: str) -> tuple[int, ...]:
     shape = str(min(len(plain), 4)) if HAN.search(word) else re.sub(r"\d+", "9", shape)
     pieces = plain, shape, plain[:1], plain[:3], plain[-1:], plain[-2:], plain[-3:], plain[-4:]
     return is_punctuation(word), *map(code, pieces)
-
-
-def codes(strings: Iterable[str]) -> Array:
-    index: dict[str, int] = {}
-    at = [index.setdefault(string, len(index)) for string in strings]
-    return np.array([code(string) for string in index], dtype=np.int64)[at]
-
-
-def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
-    """The members of many ranges, and which range each is from.
-
-    >>> spread(np.array([3, 8]), np.array([5, 9]))
-    (array([0, 0, 1]), array([3, 4, 8]))
-    """
-    sizes = np.maximum(stops - starts, 0)
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (starts - (np.cumsum(sizes) - sizes))[owner]
 
 
 class Words:

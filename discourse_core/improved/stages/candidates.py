@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_expit
 
-from discourse_core.improved.boundaries import OPENS, SPLITS
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.boundaries import OPENS, SPLITS
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
 
 REACH = 60  # words searched for boundaries on each side
 FLOOR = -5.0  # the log odds under which a gap is no boundary

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from discourse_core.improved.probe import Dense, Probe
-from discourse_core.improved.words import Array, code
+from discourse_core.learning.arrays import Array, code
+from discourse_core.learning.probe import Dense, Probe
 
 Template = Array | tuple[Array, ...]  # one column, or several that count together
 _ODD = np.uint64(0x9E3779B97F4A7C15)

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discourse_core.improved.candidates import Pairs
-from discourse_core.improved.connectives import form_of, runs
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.linear import Features, Linear, shares
-from discourse_core.improved.probe import Dense
-from discourse_core.improved.ranking import heads, layout
-from discourse_core.improved.words import Array, Words, spread
+from discourse_core.improved.stages.candidates import Pairs
+from discourse_core.improved.stages.connectives import form_of, runs
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.ranking import heads, layout
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array, spread
+from discourse_core.learning.linear import Features, Linear, shares
+from discourse_core.learning.probe import Dense
 
 MIN_COUNT = 3  # a rarer sense is never predicted
 BAG = 40  # words read from each argument

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discourse_core.improved.linear import Features, Linear, Template
-from discourse_core.improved.ranking import best_of_rivals
-from discourse_core.improved.words import Array, Words, code, codes
+from discourse_core.improved.stages.ranking import best_of_rivals
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array, code, codes
+from discourse_core.learning.linear import Features, Linear, Template
 
 MIN_SHARE = 0.0002  # a rarer tag is never predicted
 # A word's head is sought among this many words of each kind, before it and after it.

@@ -9,16 +9,16 @@ import numpy as np
 
 from discourse_core.chinese.features import make_features
 from discourse_core.corpora.corpus import Part
-from discourse_core.encoder.vectors import pair_vectors
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.intervals import Bootstrap, Estimate
-from discourse_core.improved import senses
-from discourse_core.improved.gold import place
-from discourse_core.improved.linear import Features, Linear
-from discourse_core.improved.pair_features import squeeze
+from discourse_core.improved.frozen import pair_vectors
+from discourse_core.improved.labelling.features import squeeze
 from discourse_core.improved.parser import Parser, read_words
-from discourse_core.improved.probe import Dense
-from discourse_core.improved.words import Array
+from discourse_core.improved.stages import senses
+from discourse_core.improved.stages.gold import place
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.linear import Features, Linear
+from discourse_core.learning.probe import Dense
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -8,8 +8,9 @@ import numpy as np
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import EXPLICIT, Relation, Span, Spans
-from discourse_core.improved.candidates import Pairs
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.candidates import Pairs
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
 
 Piece = tuple[int, int]
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.linear import Features, Linear, Template
-from discourse_core.improved.probe import Dense
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.linear import Features, Linear, Template
+from discourse_core.learning.probe import Dense
 
 OPENS, SPLITS, CLOSES = range(3)  # each is said of the gap before a word
 EDGE = 9.0  # stands for the log odds at the edge of a sentence

@@ -10,21 +10,22 @@ import numpy as np
 from scipy.special import expit, logit
 
 from discourse_core.errors import DiscourseError
-from discourse_core.improved import ranking
-from discourse_core.improved.boosted import Boosted
-from discourse_core.improved.boundaries import fit_boundaries
-from discourse_core.improved.candidates import (
+from discourse_core.improved.stages import ranking
+from discourse_core.improved.stages.boundaries import fit_boundaries
+from discourse_core.improved.stages.candidates import (
     Conventions,
     Pairs,
     are_gold,
     explicit_pairs,
     non_explicit_pairs,
 )
-from discourse_core.improved.connectives import ConnectiveFinder, runs
-from discourse_core.improved.gold import Placed
-from discourse_core.improved.linear import Linear
-from discourse_core.improved.senses import SenseLabeller
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.connectives import ConnectiveFinder, runs
+from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.senses import SenseLabeller
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.boosted import Boosted
+from discourse_core.learning.linear import Linear
 
 Found = tuple[Array, Array]  # connectives, and the probability of each
 

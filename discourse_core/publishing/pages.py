@@ -16,10 +16,10 @@ from papermill.translators import PythonTranslator
 from discourse_core.display import plots
 from discourse_core.display.html import GREY, ORANGE, Html, box, escape, plain
 from discourse_core.display.tables import draw_table, show
+from discourse_core.publishing.plan import NO_ENCODER
 from discourse_core.study.claims import CLAIMS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.notices import draw_judgement
-from discourse_core.study.plan import NO_ENCODER
 from discourse_core.study.sources import tags, title
 
 PROMPTS = {"parameters", "solution", "set-up"}

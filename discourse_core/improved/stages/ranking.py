@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from discourse_core.improved.boosted import Description
-from discourse_core.improved.boundaries import SPLITS
-from discourse_core.improved.candidates import Pairs
-from discourse_core.improved.connectives import form_of
-from discourse_core.improved.linear import Features
-from discourse_core.improved.probe import CHUNK, Dense
-from discourse_core.improved.words import Array, Words, codes
+from discourse_core.improved.stages.boundaries import SPLITS
+from discourse_core.improved.stages.candidates import Pairs
+from discourse_core.improved.stages.connectives import form_of
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array, codes
+from discourse_core.learning.boosted import Description
+from discourse_core.learning.linear import Features
+from discourse_core.learning.probe import CHUNK, Dense
 
 
 def heads(words: Words, pairs: Pairs) -> tuple[Array, Array]:

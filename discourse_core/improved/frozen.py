@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discourse_core.document import Document, UnitPair
-from discourse_core.encoder.network import DEPTHS, MARGIN, WIDTH, Network, load_network
 from discourse_core.files import cache_folder
+from discourse_core.learning.pretrained import DEPTHS, MARGIN, WIDTH, Network, load_network
 from discourse_core.text import HAN, simplify
 
 DEFAULTS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}

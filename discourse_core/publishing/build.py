@@ -12,10 +12,11 @@ from filelock import FileLock, Timeout
 
 from discourse_core.corpora.locate import SAMPLE
 from discourse_core.errors import DiscourseError
-from discourse_core.study import pages, sources
-from discourse_core.study.execute import EXECUTED, execute, folder_of, prune
+from discourse_core.publishing import pages
+from discourse_core.publishing.execute import EXECUTED, execute, folder_of, prune
+from discourse_core.publishing.plan import LANGUAGES, Options, Plan, make_plan
+from discourse_core.study import sources
 from discourse_core.study.notices import SAMPLE_NOTICE
-from discourse_core.study.plan import LANGUAGES, Options, Plan, make_plan
 from discourse_core.study.results import merge, read_results, write_results
 
 PRODUCTS = ("html", "notebooks", "predictions", "results.json")

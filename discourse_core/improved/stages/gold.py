@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from discourse_core.document import Relation
-from discourse_core.improved.words import Array, Words
+from discourse_core.improved.stages.words import Words
+from discourse_core.learning.arrays import Array
 
 
 class Placed(NamedTuple):

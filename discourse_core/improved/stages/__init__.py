@@ -1,0 +1,1 @@
+"""The stages of our parser, from words to scored relations."""

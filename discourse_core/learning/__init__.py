@@ -1,0 +1,1 @@
+"""Linear models, trees, probes and pretrained networks. None of them knows any linguistics."""

@@ -1,0 +1,1 @@
+"""Plan, execute and render the book."""
