@@ -31,7 +31,7 @@ class Part(NamedTuple):
     documents: list[Document]
     relations: list[tuple[Relation, ...]]
 
-    def pairs(self) -> list[tuple[Document, Relation]]:
+    def flat(self) -> list[tuple[Document, Relation]]:
         """Every relation with its document."""
         return [(d, r) for d, relations in zip(*self, strict=True) for r in relations]
 
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 
     def trims_punctuation(self) -> bool:
         """Whether the corpus leaves punctuation off the end of its arguments, as PDTB does."""
-        ends = [is_punctuation(d.text[r.arg2[-1].end - 1]) for d, r in self.pairs()]
+        ends = [is_punctuation(d.text[r.arg2[-1].end - 1]) for d, r in self.flat()]
         return sum(ends) < 0.2 * len(ends)
 
 

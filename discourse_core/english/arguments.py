@@ -91,7 +91,7 @@ class ArgumentLabeller(BaseEstimator):
     def examples(self, part: Part) -> list[tuple[Document, Tokens, list[Candidate], list[str]]]:
         """Each gold connective, with its candidates and their gold labels."""
         found = []
-        for document, relation in part.pairs():
+        for document, relation in part.flat():
             if connective := gold_connective(document, relation, self.inventory):
                 candidates = prune(document, connective, self.previous, self.rest)
                 labels = gold_labels(document, relation, candidates, self.label_share)

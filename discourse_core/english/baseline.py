@@ -13,7 +13,7 @@ class MajorityParser:
     """Gives the most frequent sense to every pair of adjacent sentences in a paragraph."""
 
     def fit(self, part: Part) -> Self:
-        self.senses_ = (Counter(r.sense for _, r in part.pairs()).most_common(1)[0][0],)
+        self.senses_ = (Counter(r.sense for _, r in part.flat()).most_common(1)[0][0],)
         self.trim_ = part.trims_punctuation()
         return self
 
@@ -21,6 +21,6 @@ class MajorityParser:
         return [list(self._relations(document)) for document in documents]
 
     def _relations(self, document: Document) -> Iterator[Relation]:
-        for pair in SentenceFilter().pairs(document, []):
+        for pair in SentenceFilter().neighbours(document, []):
             first, second = (document.spans(document.trim(s) if self.trim_ else s) for s in pair)
             yield Relation("Implicit", self.senses_, first, second)

@@ -58,7 +58,7 @@ class ConnectiveClassifier(BaseEstimator):
         self.features, self.inventory, self.c = features, inventory, c
 
     def fit(self, part: Part) -> Self:
-        seen = {form(d, gold_connective(d, r)) for d, r in part.pairs()} - {""}
+        seen = {form(d, gold_connective(d, r)) for d, r in part.flat()} - {""}
         self.forms_ = PDTB2 if self.inventory == "pdtb2" else frozenset(seen)
         examples = self.examples(part)
         rows = [self._describe(document, node) for document, node, _ in examples]

@@ -18,7 +18,7 @@ class _Oracle:
         self.real = real
         self.explicit: dict[str, dict[Tokens, Relation]] = {d.id: {} for d in part.documents}
         self.others: dict[str, list[Relation]] = {d.id: [] for d in part.documents}
-        for document, relation in part.pairs():
+        for document, relation in part.flat():
             if connective := gold_connective(document, relation, inventory):
                 self.explicit[document.id].setdefault(connective, relation)
             elif not relation.explicit:
@@ -43,7 +43,7 @@ class _ExplicitSense(_Oracle):
 
 
 class _Filter(_Oracle):
-    def pairs(self, document: Document, explicit: object) -> list[tuple[Tokens, Tokens]]:
+    def neighbours(self, document: Document, explicit: object) -> list[tuple[Tokens, Tokens]]:
         return [_arguments(document, relation) for relation in self.others[document.id]]
 
 

@@ -42,7 +42,7 @@ class PaperParser:
         return relations
 
     def non_explicit(self, document: Document, explicit: list[Relation]) -> list[Relation]:
-        relations, pairs = [], self.sentence_filter.pairs(document, explicit)
+        relations, pairs = [], self.sentence_filter.neighbours(document, explicit)
         senses = self.non_explicit_sense.senses(document, pairs)
         for pair, sense in zip(pairs, senses, strict=True):
             kind = "EntRel" if sense == "EntRel" else "Implicit"

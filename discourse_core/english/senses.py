@@ -20,7 +20,7 @@ class MostFrequentSense(BaseEstimator):
 
     def fit(self, part: Part) -> Self:
         self.counts_: dict[str, Counter[str]] = defaultdict(Counter)
-        for document, relation in part.pairs():
+        for document, relation in part.flat():
             if connective := gold_connective(document, relation, self.inventory):
                 self.counts_[form(document, connective)][relation.sense] += 1
         self.overall_ = sum(self.counts_.values(), Counter())
@@ -53,7 +53,7 @@ class NonExplicitSense(BaseEstimator):
         self.min_share, self.c = min_share, c
 
     def fit(self, part: Part) -> Self:
-        pairs = [(d, r) for d, r in part.pairs() if not r.explicit]
+        pairs = [(d, r) for d, r in part.flat() if not r.explicit]
         self.counts_ = Counter(relation.sense for _, relation in pairs)
         kept = [
             (d, r)

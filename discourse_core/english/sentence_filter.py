@@ -30,7 +30,7 @@ class SentenceFilter:
             )
         ]
 
-    def pairs(
+    def neighbours(
         self, document: Document, explicit: Iterable[Relation]
     ) -> list[tuple[Tokens, Tokens]]:
         return [

@@ -38,7 +38,7 @@ class Style:
     def learn(cls, part: Part) -> Self:
         inside = [
             any(start <= r.connective[0].start < end for start, end in r.arg1 + r.arg2)
-            for _, r in part.pairs()
+            for _, r in part.flat()
             if r.explicit and r.connective
         ]
         return cls(not part.trims_punctuation(), 2 * sum(inside) > len(inside))
