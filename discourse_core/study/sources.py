@@ -22,8 +22,12 @@ def tags(cell: Any) -> list[str]:
 def defaults(notebook: Any) -> dict[str, Any]:
     """The names in the ``parameters`` cell, with their values."""
     cells = [cell.source for cell in notebook.cells if "parameters" in tags(cell)]
-    lines = [line for line in ast.parse("\n".join(cells)).body if isinstance(line, ast.Assign)]
-    return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in lines}
+    found = {}
+    for line in ast.parse("\n".join(cells)).body:
+        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value:
+            target = line.targets[0] if isinstance(line, ast.Assign) else line.target
+            found[ast.unparse(target)] = ast.literal_eval(line.value)
+    return found
 
 
 def title(notebook: Any) -> str:
