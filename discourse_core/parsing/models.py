@@ -7,7 +7,7 @@ from pathlib import Path
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.parser import Parser
 from discourse_core.parsing.storage import Model, load_model
-from discourse_core.text import find_language, is_foreign
+from discourse_core.text.languages import find_language, get_language
 
 SHIPPED = Path(__file__).parents[1] / "models"
 SYSTEMS = ("improved", "encoder")
@@ -27,17 +27,13 @@ class Choice:
     path: str | Path | None = None
 
     def __post_init__(self) -> None:
-        if self.language not in (None, "en", "zh"):
-            raise DiscourseError(f'The language is {self.language!r}. Give "en" or "zh", or none.')
+        if self.language is not None:
+            get_language(self.language)
         if self.system not in SYSTEMS:
             raise DiscourseError(f'The system is {self.system!r}. Give "improved" or "encoder".')
 
     def language_of(self, text: str, name: str = "The text") -> str:
-        if not self.language and is_foreign(text):
-            raise DiscourseError(
-                f"{name} seems to be neither English nor Chinese. If it is, give the language."
-            )
-        language = self.language or find_language(text)
+        language = self.language or find_language(text, name)
         if self.path and (own := self.model(language).language) != language:
             if any(map(str.isalpha, text)):
                 raise DiscourseError(

@@ -6,8 +6,10 @@ from functools import cache
 from itertools import pairwise
 
 from discourse_core.document import Document, Span
+from discourse_core.text.languages import HAN, find_language
 
-HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff]")
+__all__ = ["HAN", "find_language", "read_document", "simplify", "tag_chinese"]
+
 LONGEST_SENTENCE = 400  # tokens; text with no full stops is cut, so that time stays linear
 
 _TITLES = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Sen|Rep|Gov|Rev|Lt|Col|Sgt|Capt|vs|v|cf|pp?|Fig|[Vv]ol|ca?"
@@ -28,11 +30,6 @@ _ENGLISH_TOKEN = re.compile(
 _NO_END = re.compile(rf"(?:{_TITLES}|No|[A-Z]|e\.g|i\.e)\.")
 _OPENERS = frozenset("The This That These It He She They We I You But And In However A".split())
 _CLOSERS = frozenset([*"\"'”’)]」』）》", "''"])
-_ENGLISH_WORDS = frozenset("the of and to is that it you with for are this be not we".split())
-_OTHER_WORDS = frozenset(
-    "le la les des et est que qui une el los las una por del der die das und ist nicht ein "
-    "che di il non uma het een van nous parce porque weil wir".split()
-)
 _ITEM = re.compile(r"\s*(?:[-*•#]+|\d+[.)])\s")
 
 
@@ -51,32 +48,6 @@ def simplify(text: str) -> str:
     """
     simple = _converter()(text)
     return simple if len(simple) == len(text) else "".join(_converter()(c)[:1] or c for c in text)
-
-
-def find_language(text: str) -> str:
-    """``zh`` where Chinese characters outnumber words in the Latin alphabet, else ``en``.
-
-    >>> find_language("我用 Python，因为它简单。"), find_language("The word 因为 means because.")
-    ('zh', 'en')
-    """
-    head = text[:100_000]
-    return "zh" if len(HAN.findall(head)) > len(re.findall(r"[A-Za-z]+", head)) else "en"
-
-
-def is_foreign(text: str) -> bool:
-    """Whether the text is plainly neither English nor Chinese.
-
-    >>> is_foreign("Мы остались дома, потому что шёл дождь."), is_foreign("We stayed in.")
-    (True, False)
-    """
-    head = text[:20_000]
-    words = re.findall(r"[a-z]+", head.lower())
-    others = re.findall(r"[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]", head)
-    if 3 * len(others) > len(HAN.findall(head)) + sum(map(len, words)):
-        return True
-    english = sum(word in _ENGLISH_WORDS for word in words)
-    foreign = sum(word in _OTHER_WORDS for word in words)
-    return foreign >= 3 and foreign > 2 * english and find_language(head) == "en"
 
 
 def tag_chinese(text: str) -> list[tuple[str, str, Span]]:
