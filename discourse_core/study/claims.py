@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from discourse_core.display.tables import to_json
 from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.stored import to_json
 
 
 class Claim(NamedTuple):

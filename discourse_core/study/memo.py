@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import joblib
 from filelock import FileLock
 
-from discourse_core.display.tables import to_json
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.reports import LabelReport
+from discourse_core.evaluation.stored import to_json
 from discourse_core.files import writing
 from discourse_core.study.fingerprint import fingerprint
 

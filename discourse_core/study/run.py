@@ -20,12 +20,13 @@ from discourse_core.corpora.locate import locate
 from discourse_core.corpora.summary import summarise
 from discourse_core.display import plots
 from discourse_core.display.html import GREY, Html, box, escape
-from discourse_core.display.tables import draw_table, table_data, to_json
+from discourse_core.display.tables import draw_table
 from discourse_core.document import Relation
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.evaluation.stored import table_data, to_json
 from discourse_core.files import writing
 from discourse_core.parallel import connect
 from discourse_core.study import settings
@@ -102,6 +103,7 @@ class Run:
             "corpus": summarise(corpus) | {"original": self.original},
             "parameters": recorded,
             "versions": versions(),
+            "timings": [],
             **{section: {} for section in ("values", "headlines", "tables", "charts", "claims")},
         }
         self._store("values", {})
@@ -141,6 +143,11 @@ class Run:
     def record(self, **values: Any) -> None:
         """Record figures that the prose reports and no table holds."""
         self._store("values", values)
+
+    def timings(self, *names: str) -> None:
+        """Name the keys, rows or columns that hold timings, which no other run can repeat."""
+        self.results["timings"] = sorted({*self.results["timings"], *names})
+        self._store("values", {})
 
     def headline(self, what: str, ours: Estimate, paper: float) -> None:
         """Record a figure that the claims page sets against the paper's, on the original corpus."""
