@@ -1,4 +1,4 @@
-# `make book` and `make test` make .venv and install the pinned versions, given only Python 3.11+.
+# `make book` and `make test` make .venv and install the pinned versions, given only Python 3.11 to 3.14.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -13,6 +13,7 @@ test: .venv/.installed
 lint: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 # Make the last build the recorded run. It must have had the real corpora and the encoder extra.
@@ -20,7 +21,7 @@ record:
 	cp _build/results.json book/results.json
 
 .venv/.installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 14) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
 	touch $@
