@@ -1,22 +1,15 @@
-import json
-import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from discourse_core import DiscourseError, label, load_parser, parse
+from discourse_core import load_parser
 from discourse_core.corpora.written import as_written
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.parser import train_parser
 from discourse_core.learning.linear import Features, Linear
-from discourse_core.parsing import storage
-from discourse_core.parsing.models import SHIPPED
 from discourse_core.study.measures.folds import fold_labellers, pool
-
-STORED = Path(__file__).parent / "stored"
 
 
 @pytest.fixture(scope="module")
@@ -86,43 +79,3 @@ def test_the_labeller_learns_the_sample_and_nothing_from_the_fold_that_it_labels
     assert (pool(fold_labellers(spoilt, None, 2), task.pairs, task.folds)[0] == said)[
         task.folds == 0
     ].all()
-
-
-def test_a_saved_model_predicts_the_same_and_holds_no_pickle(english, parser, tmp_path):
-    storage.save_model(storage.Model("en", "sample", parser), tmp_path / "m.npz")
-    documents = english.part("dev").documents
-    assert storage.load_model(tmp_path / "m.npz").parser.predict(documents) == parser.predict(
-        documents
-    )
-    with np.load(tmp_path / "m.npz", allow_pickle=False) as archive:
-        assert all(archive[name].dtype != object for name in archive)
-
-
-def test_bad_model_files(parser, tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "FORMAT", 99)
-    storage.save_model(storage.Model("en", "sample", parser), tmp_path / "new.npz")
-    monkeypatch.undo()
-    with pytest.raises(DiscourseError, match="format 99 is newer"):
-        storage.load_model(tmp_path / "new.npz")
-    (tmp_path / "cut.npz").write_bytes((tmp_path / "new.npz").read_bytes()[:999])
-    zipfile.ZipFile(tmp_path / "empty.npz", "w").close()
-    for name in "cut.npz", "empty.npz":
-        with pytest.raises(DiscourseError, match="not a whole model file"):
-            storage.load_model(tmp_path / name)
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_models_of_format_1_still_give_their_answers(language):
-    """If this fails, a feature has changed: that is a new format, and format 1 needs a migration."""
-    model, case = (
-        STORED / f"{language}-format1.npz",
-        json.loads((STORED / "answers.json").read_text("utf-8"))[language],
-    )
-    found = parse(case["text"], model=model)
-    assert [r.sense for r in found] == case["senses"]
-    assert [r.probability for r in found] == pytest.approx(case["probabilities"], abs=2e-3)
-    assert list(label(*case["pair"], model=model)) == pytest.approx(case["label"], abs=2e-3)
-
-
-def test_the_shipped_models_fit_their_budget():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) <= 25_000_000

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from discourse_core.corpora.corpus import Instance
 from discourse_core.document import UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.frozen import pair_vectors
-from discourse_core.improved.labelling.features import BAGS, bags, links, squeeze
+from discourse_core.improved.labelling.features import BAGS, bags, forget, links, squeeze
 from discourse_core.learning.arrays import Array, code
 from discourse_core.learning.linear import Features, Linear
 from discourse_core.learning.probe import Dense
@@ -24,10 +25,11 @@ from discourse_core.learning.probe import Dense
 EXTRA_WEIGHT = 0.4  # of an instance across sentences
 LINK_WEIGHT = 3.0
 CLASS_WEIGHT = 0.4  # of a class's score in the scores of its subtypes
+BATCH = 50_000  # characters labelled at a time, since their features take far more room
 
 
 class Label(NamedTuple):
-    """The likeliest class and the likeliest subtype, each with its probability."""
+    """The likeliest class and the likeliest of its subtypes, each with its probability."""
 
     coarse: str
     coarse_probability: float
@@ -45,6 +47,7 @@ class Labeller:
     model: Linear
     sharpness: list[float]  # turns the scores of classes, and of subtypes, into probabilities
     encoder: str | None = None  # a name on Hugging Face, or a folder
+    nested: bool = False  # whether a subtype's probability is held to its class's
 
     def weigh_links(self, pair: UnitPair) -> list[tuple[Link, float]]:
         """Each candidate link, with the probability that it is the connective."""
@@ -71,15 +74,26 @@ class Labeller:
         return top, fine + class_weight * top[:, parents]
 
     def label(self, pairs: Sequence[UnitPair]) -> list[Label]:
-        """The likeliest class and the likeliest subtype. In a close call they may disagree."""
-        columns = []
-        levels = self.levels(self.scores(pairs))
-        for names, scores, factor in zip(
-            (self.classes, self.subtypes), levels, self.sharpness, strict=True
-        ):
-            table = softmax(factor * scores.astype(float), axis=1)
-            columns += [[names[at] for at in table.argmax(1)], table.max(1).round(4).tolist()]
-        return [Label(*row) for row in zip(*columns, strict=True)]
+        """The likeliest class, and the likeliest of its subtypes."""
+        labels: list[Label] = []
+        read = np.cumsum([len(pair.first) + len(pair.second) + 1 for pair in pairs], dtype=int)
+        for _, batch in groupby(range(len(pairs)), lambda at: read[at] // BATCH):
+            levels = self.levels(self.scores([pairs[at] for at in batch]))
+            tables = [
+                softmax(factor * scores.astype(float), axis=1).round(4).tolist()
+                for scores, factor in zip(levels, self.sharpness, strict=True)
+            ]
+            labels += map(self._decide, *tables)
+            forget()
+        return labels
+
+    def _decide(self, classes: list[float], subtypes: list[float]) -> Label:
+        chance = max(classes)
+        name = self.classes[classes.index(chance)]
+        own = [(s, p) for s, p in zip(self.subtypes, subtypes, strict=True) if coarse(s) == name]
+        # A class whose subtypes were all too rare to learn stands for itself.
+        subtype, share = max(own, key=itemgetter(1), default=(name, chance))
+        return Label(name, chance, subtype, min(share, chance) if self.nested else share)
 
 
 def _link_features(pairs: Sequence[UnitPair]) -> Features:
@@ -166,7 +180,7 @@ def train_labeller(
         True,
         importance=np.where(main, 1, EXTRA_WEIGHT),
     )
-    labeller = Labeller(classes, subtypes, link_model, model, [4.0, 4.0], encoder)
+    labeller = Labeller(classes, subtypes, link_model, model, [4.0, 4.0], encoder, nested=True)
     if (held & main).any():
         truths = np.split(targets[held & main], [len(classes)], axis=1)
         levels = labeller.levels(scores[held & main])

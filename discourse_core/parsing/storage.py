@@ -1,9 +1,11 @@
 """Saved models: one zip of NumPy arrays and JSON, with trees in LightGBM's text format. No pickle."""
 
+import hashlib
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +26,9 @@ from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Probe
 
-# Weights are keyed by hashed features, so a change to any template is a change of format.
-FORMAT = 1
+FORMAT = 2
+# Bytes once expanded. A shipped model has about 20 million, and 1.3 million in its header.
+LARGEST, LARGEST_HEADER = 500_000_000, 50_000_000
 
 
 @dataclass
@@ -36,6 +39,22 @@ class Model:
     corpus: str
     parser: Parser | None = None
     labeller: Labeller | None = None
+    # The digests of the texts that each part was trained on, so that scoring on them can be noticed.
+    parser_texts: list[str] = field(default_factory=list)
+    labeller_texts: list[str] = field(default_factory=list)
+
+
+def digest(text: str) -> str:
+    """A fingerprint of a text, whatever its white space. The text cannot be read from it.
+
+    >>> digest("It rained .") == digest("It\\nrained.")
+    True
+    """
+    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:16]
+
+
+def digests(texts: Iterable[str]) -> list[str]:
+    return sorted({digest(text) for text in texts if text.strip()})
 
 
 _PARTS = (
@@ -54,6 +73,10 @@ _PARTS = (
     SenseLabeller,
 )
 KINDS: dict[str, Any] = {kind.__name__: kind for kind in _PARTS}
+_DAMAGE = (
+    ValueError, LookupError, TypeError, AttributeError, EOFError, MemoryError, RuntimeError,
+    zipfile.BadZipFile, zlib.error,
+)  # fmt: skip
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -66,7 +89,7 @@ def save_model(model: Model, path: Path) -> None:
             arrays[name := f"array{len(arrays)}"] = np.ascontiguousarray(planes)
             return {"array": name, "dtype": value.dtype.str, "shape": value.shape}
         if is_dataclass(value):
-            members = {field.name: encode(getattr(value, field.name)) for field in fields(value)}
+            members = {part.name: encode(getattr(value, part.name)) for part in fields(value)}
             return {"kind": type(value).__name__, **members}
         return [encode(item) for item in value] if isinstance(value, list) else value
 
@@ -79,20 +102,41 @@ def load_model(path: Path) -> Model:
     def decode(value: Any) -> Any:
         if isinstance(value, dict):
             if "array" in value:
-                data = np.stack(list(archive[value["array"]]), axis=1)
-                return np.frombuffer(data, value["dtype"]).reshape(value["shape"])
+                unread.remove(value["array"])  # one that is named many times would fill memory
+                planes, dtype = archive[value["array"]], np.dtype(value["dtype"])
+                data = np.stack([planes[at] for at in range(dtype.itemsize)], axis=1)
+                return np.frombuffer(data, dtype).reshape(value["shape"])
             return KINDS[value.pop("kind")](**{name: decode(item) for name, item in value.items()})
         return [decode(item) for item in value] if isinstance(value, list) else value
 
     if not path.is_file():
         raise DiscourseError(f"{path}: no such model file. Check the path.")
     try:
-        with np.load(path, allow_pickle=False) as archive:
-            header = json.loads(archive["header"].tobytes())
-            if header["format"] <= FORMAT:
-                return decode(header["model"])
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise DiscourseError(
-            f"{path}: not a whole model file. Make one with discourse train."
-        ) from None
-    raise DiscourseError(f"{path}: format {header['format']} is newer than this release. Upgrade.")
+        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:
+            _check_size(path, archive.zip)
+            header, unread = json.loads(archive["header"].tobytes()), set(archive)
+            if (version := header["format"]) > FORMAT:
+                raise DiscourseError(
+                    f"{path}: format {version} is newer than this release. Upgrade."
+                )
+            if isinstance(model := decode(header["model"]), Model):
+                return model
+    except DiscourseError:
+        raise
+    except _DAMAGE:
+        pass
+    raise DiscourseError(f"{path}: not a whole model file. Make one with discourse train.")
+
+
+def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
+    """Refuse by the sizes that the zip declares: Python inflates no member past its own."""
+    members = archive.infolist()
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("other methods are expanded with no such bound")
+    headers = [member for member in members if member.filename in ("header", "header.npy")]
+    for what, chosen, limit in ("it", members, LARGEST), ("its header", headers, LARGEST_HEADER):
+        if (size := sum(member.file_size for member in chosen)) > limit:
+            raise DiscourseError(
+                f"{path}: {what} would expand to {size / 1e6:,.0f} MB, over the limit of "
+                f"{limit / 1e6:,.0f} MB. Check that this is a model from discourse train."
+            )

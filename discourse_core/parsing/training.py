@@ -10,7 +10,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import train_labeller
 from discourse_core.improved.parser import train_parser
 from discourse_core.parsing.models import Choice
-from discourse_core.parsing.storage import Model
+from discourse_core.parsing.storage import Model, digests
 from discourse_core.text import simplify
 
 
@@ -51,7 +51,9 @@ def train_model(corpus: Corpus, seed: int = 0, encoder: str | None = None) -> Mo
     if corpus.language == "zh":
         corpus = mend_paired_causes(corpus)
         model.labeller = train_labeller(corpus.instances, across_sentences(corpus), encoder=encoder)
+        model.labeller_texts = digests(d.text for d in corpus.documents.values())
         if parsable:
+            model.parser_texts = model.labeller_texts
             model.parser = train_parser(
                 as_written(corpus.select(corpus.documents)),
                 "zh",
@@ -69,6 +71,7 @@ def train_model(corpus: Corpus, seed: int = 0, encoder: str | None = None) -> Mo
     else:
         # A corpus with no syntax of its own to learn from borrows the shipped tagger.
         shipped = None if "dependencies" in corpus.provides() else Choice().parser("en")
+        model.parser_texts = digests(d.text for d in corpus.part("train").documents)
         model.parser = train_parser(
             corpus.part("train"),
             tagger=(shipped and shipped.tagger) or True,

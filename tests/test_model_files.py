@@ -1,0 +1,91 @@
+import json
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from discourse_core import DiscourseError, label, parse
+from discourse_core.improved.parser import train_parser
+from discourse_core.parsing import storage
+from discourse_core.parsing.models import SHIPPED
+from discourse_core.parsing.training import train_model
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture(scope="module")
+def parser(english):
+    return train_parser(english.part("train"), syntax="dependencies")
+
+
+def test_a_saved_model_predicts_the_same_and_holds_no_pickle(english, parser, tmp_path):
+    storage.save_model(storage.Model("en", "sample", parser), tmp_path / "m.npz")
+    documents = english.part("dev").documents
+    assert storage.load_model(tmp_path / "m.npz").parser.predict(documents) == parser.predict(
+        documents
+    )
+    with np.load(tmp_path / "m.npz", allow_pickle=False) as archive:
+        assert all(archive[name].dtype != object for name in archive)
+
+
+def test_bad_model_files(parser, tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "FORMAT", 99)
+    storage.save_model(storage.Model("en", "sample", parser), tmp_path / "new.npz")
+    monkeypatch.undo()
+    with pytest.raises(DiscourseError, match="format 99 is newer"):
+        storage.load_model(tmp_path / "new.npz")
+    (tmp_path / "cut.npz").write_bytes((tmp_path / "new.npz").read_bytes()[:999])
+    zipfile.ZipFile(tmp_path / "empty.npz", "w").close()
+    for name in "cut.npz", "empty.npz":
+        with pytest.raises(DiscourseError, match="not a whole model file"):
+            storage.load_model(tmp_path / name)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_models_of_format_1_still_give_their_answers(language):
+    """If this fails, a feature has changed: that is a new format, and format 1 needs a migration."""
+    model, case = (
+        STORED / f"{language}-format1.npz",
+        json.loads((STORED / "answers.json").read_text("utf-8"))[language],
+    )
+    found = parse(case["text"], model=model)
+    assert [r.sense for r in found] == case["senses"]
+    assert [r.probability for r in found] == pytest.approx(case["probabilities"], abs=2e-3)
+    assert list(label(*case["pair"], model=model)) == pytest.approx(case["label"], abs=2e-3)
+
+
+def test_the_shipped_models_fit_their_budget():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) <= 25_000_000
+
+
+@pytest.mark.parametrize("member", ["header.npy", "array0.npy"])
+def test_a_file_that_expands_too_far_is_refused_before_it_is_expanded(
+    tmp_path, monkeypatch, member
+):
+    monkeypatch.setattr(storage, "LARGEST_HEADER" if "header" in member else "LARGEST", 10**7)
+    with zipfile.ZipFile(tmp_path / "big.npz", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(member, bytes(2 * 10**7))
+    tracemalloc.start()
+    with pytest.raises(DiscourseError, match="would expand to 20 MB, over the limit of 10 MB"):
+        storage.load_model(tmp_path / "big.npz")
+    assert tracemalloc.get_traced_memory()[1] < 10**6
+    tracemalloc.stop()
+
+
+def test_a_header_cannot_ask_for_one_array_many_times(tmp_path):
+    array = {"array": "array0", "dtype": "|u1", "shape": [3]}
+    model = {"kind": "Model", "language": "en", "corpus": [array, array]}
+    header = np.frombuffer(json.dumps({"format": 2, "model": model}).encode(), np.uint8)
+    np.savez(tmp_path / "twice.npz", header=header, array0=np.zeros((1, 3), np.uint8))
+    with pytest.raises(DiscourseError, match="not a whole model file"):
+        storage.load_model(tmp_path / "twice.npz")
+
+
+def test_a_model_knows_its_training_texts_by_digest(english, tmp_path):
+    storage.save_model(train_model(english), tmp_path / "m.npz")
+    known = storage.load_model(tmp_path / "m.npz").parser_texts
+    for split, expected in ("train", True), ("dev", False):
+        for document in english.part(split).documents:
+            assert (storage.digest(document.text.replace(" ", "\n ")) in known) == expected
