@@ -77,6 +77,26 @@ def test_pruning_and_its_labels():
     assert argument_features(TOY, (5,), candidates)[2]["Con-NT-Path"] == "SBAR↑VP↑S↓NP"
 
 
+def test_under_equal_a_candidate_must_be_the_whole_argument():
+    candidates = prune(TOY, (5,))
+    relation = Relation("Explicit", ("x",), TOY.spans([3, 4]), TOY.spans([6, 7]))
+    labels = gold_labels(TOY, relation, candidates, matching="equal")
+    assert labels == ["Arg2", "NULL", "NULL", "NULL", "NULL", "Arg2"]
+    assert can_rebuild(TOY, [6, 7], candidates, matching="equal")
+    assert not can_rebuild(TOY, [3, 4], candidates, matching="equal")
+
+
+def test_the_filter_may_drop_only_the_sentence_of_the_connective():
+    across = Relation("Explicit", ("x",), TOY.spans([0, 1]), TOY.spans([10]), TOY.spans([9]))
+    assert SentenceFilter().keep(TOY, [across]) == []
+    assert SentenceFilter(drops="connective").keep(TOY, [across]) == [0]
+
+
+def test_arg1last3_may_be_read_from_arg2():
+    features = edge_features(TOY, TOY.sentences[1], TOY.sentences[2], "arg2")
+    assert features["Arg1Last3"] == "It poured"
+
+
 @given(st.lists(st.tuples(*[st.floats(0.01, 1)] * 3), min_size=2, max_size=4))
 def test_the_constraints_are_solved_exactly(rows):
     table = np.array(rows)

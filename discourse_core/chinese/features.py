@@ -166,7 +166,13 @@ class MarkerSum(Feature):
 
 
 class MarkerPrecedence(Feature):
-    """F8: how the major marker was spread over the classes in training; zeros if there is none."""
+    """F8: how the major marker was spread over the classes in training; zeros if there is none.
+
+    §4.3 says only that there are four values. With ``binary``, they are its classes in the lexicon.
+    """
+
+    def __init__(self, binary: bool = False) -> None:
+        self.binary = binary
 
     def fit(self, pairs: Pairs, labels: Any = None) -> Self:
         classes = [coarse(label) for label in labels]
@@ -180,6 +186,9 @@ class MarkerPrecedence(Feature):
         return self
 
     def values(self, pair: UnitPair) -> Sequence[float]:
+        if self.binary:
+            link = major_marker(markers(pair))
+            return [link is not None and name in link.marker.classes for name in self.classes_]
         return self.shares_.get(_major(pair), [0.0] * len(self.classes_))
 
 

@@ -70,7 +70,7 @@ def constrain(probabilities: NDArray[Any]) -> NDArray[Any]:
 class ArgumentLabeller(BaseEstimator):
     """Finds the two arguments of a connective.
 
-    ``label_share`` is how much of a candidate an argument must hold to label it in training.
+    ``matching`` and ``label_share`` say how a candidate gets its label in training.
     ``contested`` says who gets a word that both arguments claim: ``probable``, ``arg1`` or ``arg2``.
     """
 
@@ -83,10 +83,11 @@ class ArgumentLabeller(BaseEstimator):
         contested: str = "probable",
         inventory: str = "train",
         c: float = 1.0,
+        matching: str = "contained",
     ) -> None:
         self.previous, self.rest, self.constraints = previous, rest, constraints
         self.label_share, self.contested = label_share, contested
-        self.inventory, self.c = inventory, c
+        self.inventory, self.c, self.matching = inventory, c, matching
 
     def examples(self, part: Part) -> list[tuple[Document, Tokens, list[Candidate], list[str]]]:
         """Each gold connective, with its candidates and their gold labels."""
@@ -94,7 +95,9 @@ class ArgumentLabeller(BaseEstimator):
         for document, relation in part.flat():
             if connective := gold_connective(document, relation, self.inventory):
                 candidates = prune(document, connective, self.previous, self.rest)
-                labels = gold_labels(document, relation, candidates, self.label_share)
+                labels = gold_labels(
+                    document, relation, candidates, self.label_share, self.matching
+                )
                 found.append((document, connective, candidates, labels))
         return found
 

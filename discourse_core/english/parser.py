@@ -58,13 +58,18 @@ class PaperParser:
 
 
 def make_parser(
-    inventory: str = "train", c: float = 1.0, min_share: float = 0.01, **labelling: Any
+    inventory: str = "train",
+    c: float = 1.0,
+    min_share: float = 0.01,
+    drops: str = "relation",
+    last3: str = "arg1",
+    **labelling: Any,
 ) -> PaperParser:
     """An untrained parser whose stages agree on their settings."""
     return PaperParser(
         ConnectiveClassifier(inventory=inventory, c=c),
         ArgumentLabeller(inventory=inventory, c=c, **labelling),
         MostFrequentSense(inventory),
-        SentenceFilter(),
-        NonExplicitSense(min_share, c),
+        SentenceFilter(drops=drops),
+        NonExplicitSense(min_share, c, last3),
     )

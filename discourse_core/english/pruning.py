@@ -49,24 +49,39 @@ def words_of(document: Document, tokens: Sequence[int]) -> frozenset[int]:
 
 
 def gold_labels(
-    document: Document, relation: Relation, candidates: Sequence[Candidate], share: float = 1.0
+    document: Document,
+    relation: Relation,
+    candidates: Sequence[Candidate],
+    share: float = 1.0,
+    matching: str = "contained",
 ) -> list[str]:
-    """For each candidate, the argument that holds ``share`` of its words, else NULL."""
+    """Each candidate's label for training. The paper does not say how it is found.
+
+    Under ``contained``, a candidate takes the argument that holds ``share`` of its words.
+    Under ``equal``, it must also be the whole of that argument.
+    """
     arguments = {"Arg1": document.indices(relation.arg1), "Arg2": document.indices(relation.arg2)}
     labels = []
     for candidate in candidates:
         words = words_of(document, candidate.tokens) or frozenset(candidate.tokens)
         held = {name: len(words.intersection(tokens)) for name, tokens in arguments.items()}
         best = max(held, key=held.__getitem__)
-        labels.append(best if held[best] >= share * len(words) else "NULL")
+        inside = held[best] >= share * len(words)
+        whole = words >= words_of(document, arguments[best])
+        labels.append(best if inside and (whole or matching == "contained") else "NULL")
     return labels
 
 
 def can_rebuild(
-    document: Document, argument: Sequence[int], candidates: Sequence[Candidate], share: float = 1.0
+    document: Document,
+    argument: Sequence[int],
+    candidates: Sequence[Candidate],
+    share: float = 1.0,
+    matching: str = "contained",
 ) -> bool:
-    """Whether the candidates that lie inside the argument cover ``share`` of its words."""
+    """Whether candidates inside the argument cover ``share`` of its words; if ``equal``, one alone."""
     wanted = words_of(document, argument)
     pieces = [words_of(document, candidate.tokens) for candidate in candidates]
-    covered = {index for piece in pieces if piece <= wanted for index in piece}
+    inside = [piece for piece in pieces if piece <= wanted]
+    covered = max(inside, key=len, default=()) if matching == "equal" else set().union(*inside)
     return len(covered) >= share * len(wanted)

@@ -30,8 +30,13 @@ class MostFrequentSense(BaseEstimator):
         return self.counts_.get(form(document, connective), self.overall_).most_common(1)[0][0]
 
 
-def edge_features(document: Document, arg1: Sequence[int], arg2: Sequence[int]) -> dict[str, str]:
-    """The nine features, all made of the words at the arguments' edges."""
+def edge_features(
+    document: Document, arg1: Sequence[int], arg2: Sequence[int], last3: str = "arg1"
+) -> dict[str, str]:
+    """The nine features, all made of the words at the arguments' edges.
+
+    The paper names Arg1Last3 after Arg1 and describes it as words of Arg2; ``last3`` says which.
+    """
     one, two = ([document.words[i] for i in document.trim(arg)] or [""] for arg in (arg1, arg2))
     return {
         "Arg1First": one[0],
@@ -41,7 +46,7 @@ def edge_features(document: Document, arg1: Sequence[int], arg2: Sequence[int]) 
         "FirstS": f"{one[0]} {two[0]}",
         "LastS": f"{one[-1]} {two[-1]}",
         "Arg1First3": " ".join(one[:3]),
-        "Arg1Last3": " ".join(one[-3:]),
+        "Arg1Last3": " ".join((one if last3 == "arg1" else two)[-3:]),
         "Arg2First3": " ".join(two[:3]),
     }
 
@@ -49,8 +54,8 @@ def edge_features(document: Document, arg1: Sequence[int], arg2: Sequence[int]) 
 class NonExplicitSense(BaseEstimator):
     """Treats EntRel as a sense, ignores AltLex, and drops senses under ``min_share``."""
 
-    def __init__(self, min_share: float = 0.01, c: float = 1.0) -> None:
-        self.min_share, self.c = min_share, c
+    def __init__(self, min_share: float = 0.01, c: float = 1.0, last3: str = "arg1") -> None:
+        self.min_share, self.c, self.last3 = min_share, c, last3
 
     def fit(self, part: Part) -> Self:
         pairs = [(d, r) for d, r in part.flat() if not r.explicit]
@@ -60,10 +65,10 @@ class NonExplicitSense(BaseEstimator):
             for d, r in pairs
             if r.type != "AltLex" and self.counts_[r.sense] >= self.min_share * len(pairs)
         ]
-        rows = [edge_features(d, d.indices(r.arg1), d.indices(r.arg2)) for d, r in kept]
+        rows = [edge_features(d, d.indices(r.arg1), d.indices(r.arg2), self.last3) for d, r in kept]
         self.model_ = fit_maxent(rows, [r.sense for _, r in kept], self.c, "non-explicit relations")
         return self
 
     def senses(self, document: Document, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[str]:
-        rows = [edge_features(document, *pair) for pair in pairs]
+        rows = [edge_features(document, *pair, self.last3) for pair in pairs]
         return self.model_.predict(rows).tolist() if rows else []

@@ -6,21 +6,24 @@ from discourse_core.document import Document, Relation
 from discourse_core.english.connectives import Tokens
 
 
-def sentences_of(document: Document, relation: Relation) -> set[int]:
-    """The sentences that any part of the relation touches."""
-    tokens = document.indices(relation.spans)
+def sentences_of(document: Document, relation: Relation, part: str = "relation") -> set[int]:
+    """The sentences that the whole ``relation`` touches, or only its ``connective``."""
+    tokens = document.indices(relation.connective if part == "connective" else relation.spans)
     return {document.sentence_of[index] for index in tokens}
 
 
 class SentenceFilter:
-    """Keeps adjacent sentences that share a paragraph and have no part in an explicit relation."""
+    """Keeps adjacent sentences that share a paragraph and have no part in an explicit relation.
 
-    def __init__(self, paragraphs: bool = True) -> None:
-        self.paragraphs = paragraphs
+    ``drops`` is what rules a sentence out: any part of the ``relation``, or its ``connective``.
+    """
+
+    def __init__(self, paragraphs: bool = True, drops: str = "relation") -> None:
+        self.paragraphs, self.drops = paragraphs, drops
 
     def keep(self, document: Document, explicit: Iterable[Relation]) -> list[int]:
         """The number of the first sentence of each pair."""
-        used = {number for relation in explicit for number in sentences_of(document, relation)}
+        used = {n for relation in explicit for n in sentences_of(document, relation, self.drops)}
         return [
             first
             for first in range(len(document.sentences) - 1)
