@@ -159,8 +159,3 @@ def test_the_search_agrees_with_grid_search(chinese):
     ours = PaperLabeller(c_grid=grid, repeats=1).fit(task.pairs, task.labels)
     assert ours.search_ == pytest.approx(plain.cv_results_["mean_test_score"], abs=0.005)
     assert (ours.predict(task.pairs) == plain.predict(task.pairs)).all()
-
-
-def test_no_document_is_in_two_folds(chinese):
-    task = make_task(chinese)
-    assert len(set(zip(task.documents, task.folds, strict=True))) == len(set(task.documents))

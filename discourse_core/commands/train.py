@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from discourse_core.commands import add_splits, read_splits
+from discourse_core.commands import add_splits, add_system, read_splits
 from discourse_core.errors import DiscourseError
 
 
@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
         help="a .npz file, or a folder (default: models)",
     )
     add("--language", choices=("en", "zh"), help="with no corpus, train this language alone")
-    add("--system", choices=("improved", "encoder"), default="improved", help="default: improved")
+    add_system(parser)
     add("--encoder", metavar="NAME", help="a Hugging Face model or a folder, for --system encoder")
     add("--seed", type=int, default=0)
     add("--force", action="store_true", help="replace an existing model file")
@@ -34,9 +34,9 @@ def run(options: Namespace) -> None:
     from discourse_core.corpora.locate import SAMPLE, locate
     from discourse_core.improved.frozen import DEFAULTS
     from discourse_core.parsing.storage import save_model
-    from discourse_core.parsing.training import train_model
+    from discourse_core.parsing.systems import SYSTEMS
 
-    system = "encoder" if options.encoder else options.system
+    system = SYSTEMS["encoder" if options.encoder else options.system]
     both = options.corpus in (None, SAMPLE) and not options.language
     to_file = options.out.suffix == ".npz"
     if both and to_file:
@@ -48,15 +48,15 @@ def run(options: Namespace) -> None:
                 "The open corpora are not here. Set DISCOURSE_DATA, or name a corpus."
             )
         corpus = load_corpus(source, language, read_splits(options))
-        path = options.out if to_file else options.out / f"{corpus.language}-{system}.npz"
+        path = options.out if to_file else options.out / system.file_name(corpus.language)
         if path.exists() and not options.force:
             raise DiscourseError(f"{path} exists. Choose another --out, or add --force.")
         path.parent.mkdir(parents=True, exist_ok=True)
         notes = [f"warning: {warning}" for warning in corpus.warnings[:10]]
         notes += [f"left out: {count:,} {reason}" for reason, count in corpus.skipped.items()]
         print(*notes, f"Training on {corpus.name}.", sep="\n", file=sys.stderr)
-        encoder = options.encoder or DEFAULTS[corpus.language] if system == "encoder" else None
+        encoder = options.encoder or DEFAULTS[corpus.language] if system.pretrained else None
         if encoder and Path(encoder).is_dir():  # the model must find it from any folder
             encoder = str(Path(encoder).resolve())
-        save_model(train_model(corpus, options.seed, encoder), path)
+        save_model(system.load_trainer()(corpus, options.seed, encoder), path)
         print(f"Saved {path}")

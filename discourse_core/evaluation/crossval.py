@@ -2,23 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
+from sklearn.utils.validation import has_fit_parameter
 
-from discourse_core.corpora.corpus import Corpus, Instance
+from discourse_core.corpora.corpus import Corpus, Instance, Part
 from discourse_core.corpora.instances import frequent
-from discourse_core.document import coarse
+from discourse_core.corpora.written import across_sentences
+from discourse_core.document import Relation, coarse
 from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.protocols import Parses
 from discourse_core.evaluation.reports import LabelReport
 from discourse_core.files import writing
+
+Training = tuple[Sequence[Any], dict[str, Any]]  # the arguments of one call to fit
+
+
+def fit_folds(system: Any, training: Mapping[int, Training]) -> dict[int, Any]:
+    """For each fold, a fresh copy of a parser or a labeller, fitted to what is given for it."""
+    fitted = Parallel()(
+        delayed(clone(system, safe=False).fit)(*given, **named)
+        for given, named in training.values()
+    )
+    return dict(zip(training, fitted, strict=True))
+
+
+def predict_folds(
+    models: Mapping[int, Any], items: Sequence[Any] | NDArray[Any], folds: ArrayLike, **options: Any
+) -> list[Any]:
+    """Each item's prediction, from the model that did not train on its fold."""
+    predicted = {}
+    for fold in np.unique(folds).tolist():
+        held = np.flatnonzero(np.equal(folds, fold))
+        chosen = items[held] if isinstance(items, np.ndarray) else [items[at] for at in held]
+        predicted.update(zip(held.tolist(), models[fold].predict(chosen, **options), strict=True))
+    return [predicted[at] for at in range(len(items))]
+
+
+def cross_validate_parser(
+    parser: Parses, part: Part, fold_of: Mapping[str, int]
+) -> tuple[list[list[Relation]], dict[int, Any]]:
+    """Parse each fold after training on the others. Returns the relations and each fold's parser."""
+    folds = [fold_of[document.id] for document in part.documents]
+
+    def without(fold: int) -> Training:
+        return [part.where(lambda document: fold_of[document.id] != fold)], {}
+
+    parsers = fit_folds(parser, {fold: without(fold) for fold in sorted(set(folds))})
+    return predict_folds(parsers, part.documents, folds), parsers
 
 
 @dataclass
@@ -29,6 +69,8 @@ class Task:
     labels: NDArray[Any]
     folds: NDArray[Any]
     seed: int = 0
+    corpus: Corpus | None = None  # for estimators that learn from more than the labels
+    fold_of: Mapping[str, int] = field(default_factory=dict)  # by document
 
     def __post_init__(self) -> None:
         self.pairs = np.array([instance.pair for instance in self.instances], dtype=object)
@@ -38,16 +80,38 @@ class Task:
     def __len__(self) -> int:
         return len(self.instances)
 
+    def fit(self, estimator: Any, share: float = 1.0) -> dict[int, Any]:
+        """For each fold, the estimator trained on a random ``share`` of the other folds' documents.
+
+        If its ``fit`` takes ``instances`` and ``extra``, it also gets those documents' whole gold:
+        the instances behind the pairs, and the relations across sentences.
+        """
+        wants_gold = has_fit_parameter(estimator, "instances")
+        extra = across_sentences(self.corpus) if wants_gold and self.corpus else []
+
+        def without(fold: int) -> Training:
+            names = sorted(name for name, own in self.fold_of.items() if own != fold)
+            shuffled = np.random.default_rng(self.seed).permutation(names).tolist()
+            chosen = set(shuffled[: max(2, round(share * len(names)))])
+            kept = self.folds != fold
+            if share < 1:
+                kept &= np.isin(self.documents, list(chosen))
+            gold = {
+                "instances": list(compress(self.instances, kept)),
+                "extra": [instance for instance in extra if instance.document in chosen],
+            }
+            return [self.pairs[kept], self.labels[kept]], gold if wants_gold else {}
+
+        return fit_folds(estimator, {k: without(k) for k in np.unique(self.folds).tolist()})
+
+    def predict(self, models: Mapping[int, Any], **options: Any) -> NDArray[Any]:
+        """The pooled labels from each fold's model."""
+        return np.array(predict_folds(models, self.pairs, self.folds, **options), dtype=str)
+
     def cross_validate(self, estimator: Any) -> tuple[NDArray[Any], list[Any]]:
         """Predict each fold from the others. Returns the pooled predictions and each fold's model."""
-        masks = [self.folds == fold for fold in np.unique(self.folds)]
-        models = Parallel()(
-            delayed(clone(estimator).fit)(self.pairs[~held], self.labels[~held]) for held in masks
-        )
-        predicted = np.empty(len(self), dtype=object)
-        for held, model in zip(masks, models, strict=True):
-            predicted[held] = model.predict(self.pairs[held])
-        return predicted.astype(str), models
+        models = self.fit(estimator)
+        return self.predict(models), list(models.values())
 
     def report(self, predicted: NDArray[Any]) -> LabelReport:
         return LabelReport(self.labels, predicted, self.documents, self.seed)
@@ -80,9 +144,8 @@ def make_task(
             + (f" with {min_count} instances each. Lower min_count." if level == "fine" else ".")
         )
     fold_of = corpus.folds(folds)
-    task = Task(
-        instances, np.array(labels), np.array([fold_of[i.document] for i in instances]), seed
-    )
+    own_folds = np.array([fold_of[instance.document] for instance in instances])
+    task = Task(instances, np.array(labels), own_folds, seed, corpus, fold_of)
     if len(set(task.folds)) < 2:
         raise DiscourseError(
             f"{corpus.name}: all instances fall in one fold, because folds are made of whole "

@@ -1,7 +1,7 @@
 """Scores with their intervals: for labels, and for a parser's output."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,14 @@ from discourse_core.document import Relation
 from discourse_core.evaluation.intervals import Bootstrap, Estimate, divide, mean
 from discourse_core.evaluation.official import connective_tally, parser_tally, seen_senses
 from discourse_core.evaluation.scorer import MEASURES, SUBSETS, tally
+
+DETAILS = {
+    "connective": ("connective", "all"),
+    "both arguments": ("arg12", "all"),
+    "parser": ("parser", "all"),
+    "parser, explicit": ("parser", "explicit"),
+    "parser, non-explicit": ("parser", "non_explicit"),
+}
 
 
 class LabelReport:
@@ -89,6 +97,7 @@ class ParserReport:
         self.gold = to_records(*part)
         self.predicted = to_records(part.documents, predicted) if predicted else list(records)
         self.punctuation = {document.id: document.punctuation for document in part.documents}
+        self.genres = {document.id: document.genre for document in part.documents}
         self.bootstrap = Bootstrap(self.punctuation, seed)
         self.scorer, self.senses = scorer, senses
 
@@ -125,3 +134,17 @@ class ParserReport:
         """P, R and F of each measure."""
         rows = {m: {k: e.value for k, e in self.prf(m, subset).items()} for m in MEASURES}
         return pd.DataFrame(rows).T
+
+    def details(self) -> dict[str, Estimate]:
+        """The F1 of the measures that the chapters show, by the names that they show."""
+        return {name: self.f1(*measure) for name, measure in DETAILS.items()}
+
+
+def by_genre(reports: Mapping[str, ParserReport]) -> dict[str, float]:
+    """Parser F1 on each genre of each split, with keys such as ``news (test)``."""
+    scores = {}
+    for split, report in reports.items():
+        for genre in sorted(set(report.genres.values()) - {""}):
+            names = [name for name, own in report.genres.items() if own == genre]
+            scores[f"{genre} ({split})"] = report.prf(documents=names)["F"].value
+    return scores

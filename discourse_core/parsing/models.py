@@ -7,10 +7,8 @@ from pathlib import Path
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.parser import Parser
 from discourse_core.parsing.storage import Model, load_model
+from discourse_core.parsing.systems import DEFAULT, SHIPPED, get_system
 from discourse_core.text.languages import find_language, get_language
-
-SHIPPED = Path(__file__).parents[1] / "models"
-SYSTEMS = ("improved", "encoder")
 
 
 @lru_cache(4)
@@ -23,14 +21,13 @@ class Choice:
     """What the user asked for. It is small, so that it travels to workers and each loads its own."""
 
     language: str | None = None
-    system: str = "improved"
+    system: str = DEFAULT
     path: str | Path | None = None
 
     def __post_init__(self) -> None:
         if self.language is not None:
             get_language(self.language)
-        if self.system not in SYSTEMS:
-            raise DiscourseError(f'The system is {self.system!r}. Give "improved" or "encoder".')
+        get_system(self.system)
 
     def language_of(self, text: str, name: str = "The text") -> str:
         language = self.language or find_language(text, name)
@@ -50,5 +47,5 @@ class Choice:
         return parser
 
     def model(self, language: str) -> Model:
-        path = Path(self.path or SHIPPED / f"{language}-{self.system}.npz")
+        path = Path(self.path or SHIPPED / get_system(self.system).file_name(language))
         return _load(path.resolve(), path.stat().st_mtime_ns if path.exists() else 0)
