@@ -47,6 +47,27 @@ def box(title: str, body: str, colour: str = BLUE) -> Html:
     )
 
 
+def quoted(markup: str) -> str:
+    """Mark text from a corpus, which a page may show and a recorded run must not keep."""
+    return f"<!--quoted-->{markup}<!--/quoted-->"
+
+
+def unquoted(markup: str) -> str:
+    """The markup without whatever ``quoted`` marked.
+
+    >>> unquoted("a" + quoted("b" + quoted("c") + "d") + "e")
+    'ae'
+    """
+    kept, depth = "", 0
+    for piece in re.split("(<!--/?quoted-->)", markup):
+        depth += piece == "<!--quoted-->"
+        kept += "" if depth else piece
+        depth -= piece == "<!--/quoted-->"
+    return kept
+
+
 def scrolling(markup: str) -> str:
     """Wide content scrolls by itself, so that the page still fits a phone."""
-    return f'<div style="overflow-x:auto;max-width:100%" tabindex="0">{markup}</div>'
+    return (
+        f'<div class="scrolls" style="overflow-x:auto;max-width:100%" tabindex="0">{markup}</div>'
+    )

@@ -12,9 +12,11 @@ from filelock import FileLock, Timeout
 
 from discourse_core.corpora.locate import SAMPLE
 from discourse_core.errors import DiscourseError
-from discourse_core.publishing import pages
 from discourse_core.publishing.execute import EXECUTED, execute, folder_of, prune
+from discourse_core.publishing.notebooks import for_the_book, with_outputs, with_parameters
 from discourse_core.publishing.plan import LANGUAGES, Options, Plan, make_plan
+from discourse_core.publishing.prose import write_prose, write_settings
+from discourse_core.publishing.replay import stand_in, transcribe
 from discourse_core.study import sources
 from discourse_core.study.notices import SAMPLE_NOTICE
 from discourse_core.study.results import merge, read_results, write_results
@@ -70,21 +72,23 @@ def _gather(plan: Plan, root: Path, cache: Path, stage: Path, repository: str | 
     records = {}
     for job in plan.jobs:
         folder, file = folder_of(job, cache), f"{job.name}.ipynb"
-        notebook = pages.with_outputs(job.notebook, nbformat.read(folder / EXECUTED, 4))
-        nbformat.write(pages.with_parameters(notebook, job.parameters), stage / "notebooks" / file)
-        nbformat.write(pages.for_the_book(notebook), source / "notebooks" / file)
+        notebook = with_outputs(job.notebook, nbformat.read(folder / EXECUTED, 4))
+        nbformat.write(with_parameters(notebook, job.parameters), stage / "notebooks" / file)
+        nbformat.write(for_the_book(notebook), source / "notebooks" / file)
         for path in folder.glob("predictions/*"):
             shutil.copy(path, stage / "predictions")
         for path in folder.glob("results/*.json"):
-            records[job.name] = json.loads(path.read_text("utf-8"))
+            records[job.name] = record = json.loads(path.read_text("utf-8"))
+            if record["corpus"]["source"] != "user":  # whose page may say more than its results do
+                record["page"] = transcribe(notebook)
     results, recorded = merge(records, plan.not_run), read_results(root / "book" / "results.json")
     write_results(stage / "results.json", results)
     notebooks = sources.read_notebooks(root)
     for name, reason in plan.not_run.items():
-        page = pages.for_the_book(pages.stand_in(name, notebooks[name], reason, recorded))
+        page = for_the_book(stand_in(name, notebooks[name], reason, recorded))
         nbformat.write(page, source / "notebooks" / f"{name}.ipynb")
-    pages.write_prose(root, source, results, recorded, notebooks)
-    pages.write_settings(root, source, repository)
+    write_prose(root, source, results, recorded, notebooks)
+    write_settings(root, source, repository)
 
 
 def _render(stage: Path) -> None:

@@ -159,19 +159,22 @@ class Run:
 
     def table(self, key: str, frame: pd.DataFrame, caption: str) -> None:
         self._store("tables", {key: table_data(frame, caption)})
-        display(draw_table(self.results["tables"][key]))
+        display(draw_table(self.results["tables"][key]), metadata={"record": {"table": key}})
 
     def figure(self, axes: Axes, caption: str, alt: str) -> None:
-        display(plots.figure(axes, caption, alt))
+        chart = plots.chart_of(axes)  # its data are far smaller than its picture
+        record = chart and {"figure": chart | {"caption": caption, "alt": alt}}
+        display(plots.figure(axes, caption, alt), metadata={"record": record})
 
     def chart(self, key: str, **chart: Any) -> None:
-        """A figure that is recorded too, for builds that cannot run this notebook."""
+        """A figure whose data are among the results."""
         self._store("charts", {key: chart})
-        display(plots.draw_chart(self.results["charts"][key]))
+        display(plots.draw_chart(self.results["charts"][key]), metadata={"record": {"chart": key}})
 
     def judge(self, claim: str, checks: Sequence[Check]) -> None:
         self._store("claims", {claim: judgement(checks, self.corpus.source == "sample")})
-        display(draw_judgement(claim, self.results["claims"][claim]))
+        drawing = draw_judgement(claim, self.results["claims"][claim])
+        display(drawing, metadata={"record": {"claim": claim}})
 
     def quote(self, drawings: Iterable[Html]) -> None:
         """Show text from the corpus, with credit, unless the corpus is the user's own."""
@@ -184,4 +187,5 @@ class Run:
                 "TED-CDB": "TED-CDB (Long et al., 2020)",
             }
             source = credit.get(self.corpus.name, self.corpus.name)
-            display(sum(drawings, Html("")) + Html(f"<p><small>From {escape(source)}.</small></p>"))
+            shown = sum(drawings, Html("")) + Html(f"<p><small>From {escape(source)}.</small></p>")
+            display(shown, metadata={"record": {"quotation": source}})

@@ -1,6 +1,5 @@
-"""Lay out the book's sources, with results in the prose and outputs in the notebooks."""
+"""Lay out the book's prose pages, with results filled in, and its settings."""
 
-import copy
 import json
 import re
 import shutil
@@ -9,76 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import nbformat
 import yaml
-from papermill.translators import PythonTranslator
 
 from discourse_core.display import plots
-from discourse_core.display.html import GREY, ORANGE, Html, box, escape, plain
+from discourse_core.display.html import Html, plain
 from discourse_core.display.tables import draw_table, show
 from discourse_core.publishing.plan import NO_ENCODER
 from discourse_core.study.claims import CLAIMS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.notices import draw_judgement
-from discourse_core.study.sources import tags, title
-
-PROMPTS = {"parameters", "solution", "set-up"}
-
-
-def with_outputs(source: Any, executed: Any) -> Any:
-    """Today's prose with the outputs of the same code, and nothing about this machine."""
-    notebook = copy.deepcopy(source)
-    ran = [
-        c for c in executed.cells if c.cell_type == "code" and "injected-parameters" not in tags(c)
-    ]
-    for cell, done in zip((c for c in notebook.cells if c.cell_type == "code"), ran, strict=True):
-        cell.outputs, cell.execution_count = done.outputs, done.execution_count
-    return notebook
-
-
-def with_parameters(notebook: Any, parameters: dict[str, Any]) -> Any:
-    """The notebook with papermill's cell of injected values, so that it reruns as it ran."""
-    notebook = copy.deepcopy(notebook)
-    at = next(at for at, cell in enumerate(notebook.cells) if "parameters" in tags(cell))
-    source = PythonTranslator.codify(parameters)
-    injected = nbformat.v4.new_code_cell(
-        source, id="injected", metadata={"tags": ["injected-parameters"]}
-    )
-    notebook.cells.insert(at + 1, injected)
-    return notebook
-
-
-def for_the_book(notebook: Any) -> Any:
-    page = copy.deepcopy(notebook)
-    for cell in page.cells:
-        if cell.cell_type == "markdown":  # prose pages lie at the top of the rendered book
-            cell.source = cell.source.replace("](../book/", "](../")
-        else:  # warnings stay in the executed notebook; they name local paths
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-        for tag in PROMPTS & set(tags(cell)):
-            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
-            cell.metadata["mystnb"] = prompts
-    return page
-
-
-def stand_in(name: str, notebook: Any, reason: str, recorded: dict[str, Any]) -> Any:
-    """The page of a notebook that did not run: why not, and what the recorded run found."""
-    shown = [box("Not run in this build:", f"{escape(reason)}.", GREY)]
-    prose = [notebook.cells[0].source]
-    if experiment := recorded["experiments"].get(name):
-        note = f"The results below are from the project's run on {escape(experiment['corpus']['name'])}."
-        if reason == NO_ENCODER:
-            note += (
-                ' To rerun them, <code>pip install ".[encoder]"</code> and build the book on the '
-                "real corpora."
-            )
-            prose += [cell.source for cell in notebook.cells if "method" in tags(cell)]
-        shown += [box("Recorded run.", note, ORANGE), *recorded_drawings(experiment)]
-    results = ["## Results"] * bool(prose[1:])
-    cells = [prose[0], *map(_raw, shown[:2]), *prose[1:], *results, *map(_raw, shown[2:])]
-    return nbformat.v4.new_notebook(
-        cells=list(map(nbformat.v4.new_markdown_cell, cells)), metadata=notebook.metadata
-    )
+from discourse_core.study.sources import title
 
 
 def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:

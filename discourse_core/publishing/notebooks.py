@@ -1,0 +1,47 @@
+"""An executed notebook in its two forms: the one that reruns, and the book's page."""
+
+import copy
+from typing import Any
+
+import nbformat
+from papermill.translators import PythonTranslator
+
+from discourse_core.study.sources import tags
+
+PROMPTS = {"parameters", "solution", "set-up"}
+
+
+def with_outputs(source: Any, executed: Any) -> Any:
+    """Today's prose with the outputs of the same code, and nothing about this machine."""
+    notebook = copy.deepcopy(source)
+    ran = [
+        c for c in executed.cells if c.cell_type == "code" and "injected-parameters" not in tags(c)
+    ]
+    for cell, done in zip((c for c in notebook.cells if c.cell_type == "code"), ran, strict=True):
+        cell.outputs, cell.execution_count = done.outputs, done.execution_count
+    return notebook
+
+
+def with_parameters(notebook: Any, parameters: dict[str, Any]) -> Any:
+    """The notebook with papermill's cell of injected values, so that it reruns as it ran."""
+    notebook = copy.deepcopy(notebook)
+    at = next(at for at, cell in enumerate(notebook.cells) if "parameters" in tags(cell))
+    source = PythonTranslator.codify(parameters)
+    injected = nbformat.v4.new_code_cell(
+        source, id="injected", metadata={"tags": ["injected-parameters"]}
+    )
+    notebook.cells.insert(at + 1, injected)
+    return notebook
+
+
+def for_the_book(notebook: Any) -> Any:
+    page = copy.deepcopy(notebook)
+    for cell in page.cells:
+        if cell.cell_type == "markdown":  # prose pages lie at the top of the rendered book
+            cell.source = cell.source.replace("](../book/", "](../")
+        else:  # warnings stay in the executed notebook; they name local paths
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+        for tag in PROMPTS & set(tags(cell)):
+            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
+            cell.metadata["mystnb"] = prompts
+    return page
