@@ -1,6 +1,7 @@
 """One loop serves every parser and labeller, and none is ever given the fold that it is scored on."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from discourse_core.evaluation.crossval import cross_validate_parser, make_task
 from discourse_core.evaluation.protocols import TrainedBy
 from discourse_core.evaluation.reports import ParserReport, by_genre
 from discourse_core.improved.estimator import ImprovedLabeller
+from discourse_core.study.measures.folds import score_fold, written_fold
 
 
 class Spy(BaseEstimator):
@@ -89,3 +91,18 @@ def test_each_genre_is_scored_on_its_own_documents(english):
     ]
     report = ParserReport(part, [[], *part.relations[1:]])
     assert by_genre({"test": report}) == {"news (test)": 1, "poem (test)": 0}
+
+
+def test_a_chinese_fold_is_scored_from_unspaced_text_on_full_senses(chinese):
+    part = written_fold(chinese, 1, 2)
+    assert [d.id for d in part.documents] == [n for n, k in chinese.folds(2).items() if k == 1]
+    assert not any(" " in document.text for document in part.documents)
+
+    def answering(change):
+        said = [[change(relation) for relation in found] for found in part.relations]
+        return score_fold(SimpleNamespace(predict=lambda _: said), chinese, 1, 2)
+
+    assert answering(lambda r: r).f1().value == 1
+    assert answering(lambda r: replace(r, arg1=r.arg2, arg2=r.arg1)).f1().value == 0
+    classes_only = answering(lambda r: replace(r, senses=(r.sense.partition(".")[0],)))
+    assert classes_only.f1("arg12").value == 1 and classes_only.f1().value < 0.1

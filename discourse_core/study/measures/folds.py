@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from discourse_core.corpora.corpus import Corpus
-from discourse_core.corpora.written import across_sentences
+from discourse_core.corpora.corpus import Corpus, Part
+from discourse_core.corpora.written import across_sentences, as_written
+from discourse_core.evaluation.protocols import Predicts
+from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.labeller import Labeller, train_labeller
 from discourse_core.learning.arrays import Array
 
@@ -45,3 +47,17 @@ def pool(
         predicted[0, folds == fold] = np.array(labeller.classes)[top.argmax(1)]
         predicted[1, folds == fold] = np.array(labeller.subtypes)[fine.argmax(1)]
     return predicted[0].astype(str), predicted[1].astype(str)
+
+
+def written_fold(corpus: Corpus, fold: int = 4, folds: int = 5) -> Part:
+    """One fold of a Chinese corpus, as people write it. The shipped parsers never saw fold 4."""
+    fold_of = corpus.folds(folds)
+    return as_written(corpus.select(name for name in corpus.documents if fold_of[name] == fold))
+
+
+def score_fold(
+    parser: Predicts, corpus: Corpus, fold: int = 4, folds: int = 5, seed: int = 0
+) -> ParserReport:
+    """A Chinese parser on the English measure: from raw text, all relations, full senses."""
+    part = written_fold(corpus, fold, folds)
+    return ParserReport(part, parser.predict(part.documents), seed)
