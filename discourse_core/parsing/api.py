@@ -1,21 +1,17 @@
 """The functions for raw text."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from discourse_core.corpora.pairs import read_pair
-from discourse_core.display.html import Html
-from discourse_core.display.relations import draw_relation
-from discourse_core.document import Relation, Span, Spans, quote
+from discourse_core.display.text import draw_text
+from discourse_core.document import Relation, Spans, quote
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
 from discourse_core.improved.parser import Connective, Parser
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import label_batch
 from discourse_core.parsing.windows import cut, parse_batch
-
-DRAWN = 100  # relations, in a notebook
 
 
 class Parsed(list[Relation]):
@@ -30,9 +26,7 @@ class Parsed(list[Relation]):
         return quote(self.text, spans)
 
     def _repr_html_(self) -> str:
-        drawn = "".join(draw_relation(self.text, relation).markup for relation in self[:DRAWN])
-        more = f"<p>… and {len(self) - DRAWN:,} more.</p>" * (len(self) > DRAWN)
-        return Html(drawn + more or "<p>No relation found.</p>")._repr_html_()
+        return draw_text(self.text, self)._repr_html_()
 
 
 def parse(
@@ -102,9 +96,4 @@ def _relations(text: str, choice: Choice, connectives: bool) -> Iterator[Relatio
             f"Expected the text as a str, not {type(text).__name__}. Read it first."
         )
     for window in cut("The text", [text], choice):
-        for relation in parse_batch([window], choice, connectives)[0].relations:
-            arg1, arg2, connective = (
-                tuple(Span(start + window.offset, end + window.offset) for start, end in spans)
-                for spans in (relation.arg1, relation.arg2, relation.connective)
-            )
-            yield replace(relation, arg1=arg1, arg2=arg2, connective=connective)
+        yield from map(window.in_whole, parse_batch([window], choice, connectives)[0].relations)

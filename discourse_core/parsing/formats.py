@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from discourse_core.display.html import escape
-from discourse_core.display.relations import draw_relation, pieces
+from discourse_core.display.relations import pieces
+from discourse_core.display.text import Text, as_page, draw_texts
 from discourse_core.document import Relation, Spans, unbroken
-from discourse_core.parsing.windows import Result
+from discourse_core.parsing.windows import Result, Window
 
 COLOURS = {"Arg1": "\033[34m", "Arg2": "\033[32m", "connective": "\033[1;4;33m"}
 RELS_COLUMNS = (
@@ -116,17 +116,24 @@ def as_jsonl(results: Iterable[Result]) -> Iterator[str]:
 
 
 def as_html(results: Iterable[Result]) -> Iterator[str]:
-    yield (
-        '<!doctype html><html><meta charset="utf-8"><title>Discourse relations</title>'
-        '<meta name="viewport" content="width=device-width"><meta name="color-scheme" '
-        'content="light dark"><body style="max-width:50em;margin:auto;padding:1em;font-family:sans-serif">'
-    )
+    yield as_page(draw_texts(_whole_texts(results)), "Discourse relations")
+
+
+def _whole_texts(results: Iterable[Result]) -> list[Text]:
+    """Each document, put together again from its windows."""
+    documents: list[list[tuple[Window, list[Relation]]]] = []
     for window, _, relations in results:
-        if window.offset == 0:
-            yield f"<h2>{escape(window.name)}</h2>"
-        drawn = "\n".join(draw_relation(window.text, relation).markup for relation in relations)
-        yield f'<div lang="{window.language}">{drawn or "<p>Nothing found.</p>" * (not window.offset)}</div>'
-    yield "</body></html>"
+        documents += [[]] * (window.offset == 0)
+        documents[-1].append((window, relations))
+    return [
+        Text(
+            "".join(window.text[slice(*window.own)] for window, _ in parts),
+            [window.in_whole(relation) for window, relations in parts for relation in relations],
+            parts[0][0].language,
+            parts[0][0].name,
+        )
+        for parts in documents
+    ]
 
 
 def as_rels(results: Iterable[Result]) -> Iterator[str]:

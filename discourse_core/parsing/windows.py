@@ -1,6 +1,7 @@
 """Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from discourse_core.document import Document, Relation, Span
@@ -17,6 +18,14 @@ class Window(NamedTuple):
     text: str
     offset: int  # of ``text`` in the whole
     own: Span  # the part of ``text`` whose relations this window reports
+
+    def in_whole(self, relation: Relation) -> Relation:
+        """A relation of this window, with offsets into the whole text."""
+        arg1, arg2, connective = (
+            tuple(Span(start + self.offset, end + self.offset) for start, end in spans)
+            for spans in (relation.arg1, relation.arg2, relation.connective)
+        )
+        return replace(relation, arg1=arg1, arg2=arg2, connective=connective)
 
 
 class Result(NamedTuple):
