@@ -50,10 +50,12 @@ class Document:
     dependencies: tuple[str, ...] = ()  # the label of each token's link to its head
     brackets: tuple[str, ...] = ()  # each sentence's tree, in Penn Treebank notation
     genre: str = ""
+    respelt: tuple[tuple[Span, str], ...] = ()  # tokens not read as written, such as "be- cause"
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return tuple(self.text[start:end] for start, end in self.tokens)
+        words = [self.text[start:end] for start, end in self.tokens]
+        return tuple(map(dict(self.respelt).get, self.tokens, words) if self.respelt else words)
 
     @cached_property
     def trees(self) -> tuple[Node, ...]:

@@ -84,7 +84,7 @@ def test_no_relation(text):
 def test_any_text_gives_well_formed_relations(words, language):
     text = " ".join(words)
     document = read_document(text, language)
-    assert "".join("".join(document.words).split()) == "".join(text.split())
+    assert "".join("".join(text[a:b] for a, b in document.tokens).split()) == "".join(text.split())
     for relation in parse(text, language):
         assert relation.arg1 and relation.arg2 and 0 <= relation.probability <= 1
         assert all(0 <= start < end <= len(text) for start, end in relation.spans)
@@ -93,11 +93,11 @@ def test_any_text_gives_well_formed_relations(words, language):
 
 def test_sentences_and_paragraphs():
     document = read_document(
-        'A Title\nMr. Li said, "Go." She went to the U.S. in May. [3] It was\nhot.\n\n- one\n- two',
+        'A Title\nMr. Li said, "Go." She went to the U.S. in May. [3] It was\nhot.\n\n- One\n- Two',
         "en",
     )
     assert [document.quote(document.spans(s)) for s in document.sentences] == [
-        "A Title", 'Mr. Li said, "Go."', "She went to the U.S. in May. [3]", "It was\nhot.", "- one", "- two",
+        "A Title", 'Mr. Li said, "Go."', "She went to the U.S. in May. [3]", "It was\nhot.", "One", "Two",
     ]  # fmt: skip
     assert document.paragraphs == (0, 1, 1, 1, 2, 3)
 

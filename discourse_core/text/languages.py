@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from discourse_core.errors import DiscourseError
+from discourse_core.text.markup import hide_markup
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ LANGUAGES = {language.code: language for language in (ENGLISH, CHINESE)}
 
 HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff]")
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
-_LATIN_PHRASE = re.compile(rf"[{_LATIN}][{_LATIN}\s'-]*")
+_LATIN_PHRASE = re.compile(rf"[{_LATIN}](?:[{_LATIN}\s'-]|[!-~](?=[!-~]))*")  # a URL is one
 _OTHER_PHRASE = re.compile(rf"(?:(?:[^\W\d_{_LATIN}]{{2,}}|{HAN.pattern})\s*)+")  # not a lone α
 _SHOWN = 60  # phrases, which are plenty to tell a language by
 # In log-odds. A short English sentence full of names leans to another language by less than this.
@@ -66,7 +67,7 @@ def find_language(text: str, place: object = "The text") -> str:
     """
     import py3langid
 
-    expected, phrases = _main_script(text[:100_000].strip())
+    expected, phrases = _main_script(hide_markup(text[:100_000]).strip())
     ranking = py3langid.rank(" ".join(phrases[:: len(phrases) // _SHOWN + 1])[:5000])
     best, score = ranking[0]
     if best not in LANGUAGES and score - dict(ranking)[expected.code] > _PLAINLY:
