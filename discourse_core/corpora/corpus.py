@@ -66,6 +66,7 @@ class Corpus:
     documents: dict[str, Document] = field(default_factory=dict)
     relations: dict[str, tuple[Relation, ...]] = field(default_factory=dict)
     splits: dict[str, list[str]] = field(default_factory=dict)
+    dealt: bool = False  # whether we dealt the splits out, because none were given
     instances: list[Instance] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     warnings: list[str] = field(default_factory=list)  # damage, each with its place

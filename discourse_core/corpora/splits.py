@@ -24,7 +24,7 @@ def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None =
         if not corpus.splits and guess["train"] and (guess["dev"] or guess["test"]):
             corpus.splits = {split: names for split, names in guess.items() if names}
     if not corpus.splits:
-        folds = corpus.folds(5)
+        folds, corpus.dealt = corpus.folds(5), True
         for name in corpus.documents:
             split = {1: "dev", 2: "test"}.get(folds[name], "train")
             corpus.splits.setdefault(split, []).append(name)
