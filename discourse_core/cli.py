@@ -10,7 +10,7 @@ from importlib import import_module
 
 from discourse_core.errors import DiscourseError
 
-COMMANDS = ("parse", "label", "train", "book", "check", "score", "compare", "students")
+COMMANDS = ("parse", "label", "train", "book", "sweep", "check", "score", "compare", "students")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,7 +1,8 @@
 """The build's machinery, on a book of one notebook."""
 
-import json
+import gzip
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,7 +12,10 @@ from discourse_core import DiscourseError
 from discourse_core.publishing import build as building
 from discourse_core.publishing.plan import Options, make_plan, read_options
 from discourse_core.study import fingerprint
+from discourse_core.study.results import read_results
 from discourse_core.study.sources import ROOT
+
+FORMAT_1 = Path(__file__).with_name("stored") / "results-format1.json.gz"
 
 
 @pytest.fixture
@@ -69,7 +73,7 @@ def test_the_key_follows_parameters(root):
 def test_the_key_follows_corpus_content(root, chinese, tmp_path):
     folder = write_annotator(chinese, tmp_path / "corpus")
     before, path = key(root, chinese=str(folder)), folder / "gold/sample00.txt"
-    write(path, path.read_text().replace("Cause.Result", "Cause.Reason"))
+    write(path, path.read_text("utf-8").replace("Cause.Result", "Cause.Reason"))
     assert key(root, chinese=str(folder)) != before
 
 
@@ -79,12 +83,12 @@ def test_edits_failures_and_interruptions(root, tmp_path, capsys, monkeypatch):
         tmp_path / "out/html/notebooks/zh_relations.html",
     )
     building.build(options, root)
-    assert "mybinder" not in page.read_text()
+    assert "mybinder" not in page.read_text("utf-8")
     set_cells(root, "# Reworded", "print('first')")
     options.repository = "https://github.com/example/book"
     building.build(options, root)
     assert "1 of 1 notebooks are unchanged" in capsys.readouterr().err
-    good = page.read_text()
+    good = page.read_text("utf-8")
     assert "Reworded" in good and "mybinder.org/v2/gh/example/book/main" in good
 
     set_cells(root, "# Broken", "1 / 0")
@@ -96,14 +100,62 @@ def test_edits_failures_and_interruptions(root, tmp_path, capsys, monkeypatch):
     with pytest.raises(DiscourseError, match="nowhere"):
         building.build(options, root)
 
-    def interrupted(stage):
-        (stage / "html").mkdir()
-        (stage / "results.json").unlink()  # so that the last move fails
+    def interrupted(source, target):
+        if Path(target) == tmp_path / "out/results.json" and "stage-" in str(source):
+            raise KeyboardInterrupt  # at the last move
+        return move(source, target)
 
-    monkeypatch.setattr(building, "_render", interrupted)
-    with pytest.raises(OSError):
+    move = shutil.move
+    set_cells(root, "# Never published", "print('first')")
+    monkeypatch.setattr(building, "_render", render_quickly)
+    monkeypatch.setattr(shutil, "move", interrupted)
+    with pytest.raises(KeyboardInterrupt):
         building.build(options, root)
-    assert page.read_text() == good and json.loads((tmp_path / "out/results.json").read_text())
+    assert page.read_text("utf-8") == good and read_results(tmp_path / "out/results.json")
+
+
+def render_quickly(stage):
+    write(stage / "html/index.html", "the book")
+    write(stage / "html/.buildinfo", "")
+
+
+def test_a_build_loses_no_file_of_the_users(root, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "_render", render_quickly)
+    out = tmp_path / "home"
+    theirs = [write(out / name, "mine") for name in (".cache/pip/wheel", ".stage/a", ".lock")]
+    building.build(Options(out, sample=True), root)
+    (first,) = out.glob(".cache/discourse-book/zh_relations-*")
+    added = ["notebooks/my copy.ipynb", "html/CNAME", "predictions/mine.tsv", ".cache/.DS_Store"]
+    added += [".cache/discourse-book/.DS_Store", first / "notes.txt"]
+    theirs += [write(out / name, "mine") for name in added]
+    write(out / "notebooks/zh_relations.ipynb", "edited")
+    building.build(Options(out, sample=True, parameters={"seed": 1}), root)
+    assert [path.read_text("utf-8") for path in theirs] == ["mine"] * len(theirs)
+    assert (out / "kept-1/notebooks/zh_relations.ipynb").read_text("utf-8") == "edited"
+    assert "seed = 1" in (out / "notebooks/zh_relations.ipynb").read_text("utf-8")
+    assert [path.name for path in first.iterdir()] == ["notes.txt"]
+
+
+def test_a_build_with_no_list_of_its_files_rebuilds_without_loss(root, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "_render", render_quickly)
+    out = tmp_path / "_build"  # as release 0.1.0 left it
+    names = ["html/index.html", "html/.buildinfo", "notebooks/zh_relations.ipynb"]
+    for name in *names, "notebooks/copy.ipynb", ".cache/zh_relations-0123/executed.ipynb":
+        write(out / name, "old")
+    write(out / "results.json", gzip.decompress(FORMAT_1.read_bytes()).decode())
+    for _ in range(2):
+        building.build(Options(out, sample=True), root)
+    assert all((out / "kept-1" / name).read_text("utf-8") == "old" for name in names)
+    assert (out / "notebooks/copy.ipynb").exists() and not (out / "kept-2").exists()
+    assert (out / "html/index.html").read_text("utf-8") == "the book"
+
+
+@pytest.mark.parametrize("name", ["notebooks/a.ipynb", "html/a", "predictions/a", "results.json"])
+def test_a_cache_does_not_make_a_folder_ours(root, tmp_path, name):
+    theirs = [write(tmp_path / "home" / n, "mine") for n in (".cache/a", name)]
+    with pytest.raises(DiscourseError, match="not made by a build"):
+        building.build(Options(tmp_path / "home", sample=True), root)
+    assert all(path.read_text("utf-8") == "mine" for path in theirs)
 
 
 def test_a_folder_of_the_users_own_is_not_replaced(root):

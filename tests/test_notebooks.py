@@ -1,12 +1,11 @@
 """The notebooks as sources, and alone under papermill."""
 
-import json
-import os
-import subprocess
-import sys
+import symtable
 
 import nbformat
 import pytest
+from IPython.core.inputtransformer2 import TransformerManager
+from papermill import inspect_notebook
 
 from discourse_core import DiscourseError
 from discourse_core.course.checks import EXERCISES
@@ -14,23 +13,10 @@ from discourse_core.course.students import write_student_notebooks
 from discourse_core.study.claims import CLAIMS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.parameters import TYPES, validate
-from discourse_core.study.results import differences, read_results
+from discourse_core.study.results import read_results
 from discourse_core.study.sources import ROOT, defaults, read_notebooks, tags
 
 NOTEBOOKS = read_notebooks()
-
-
-def papermill(name, folder, *parameters):
-    command = [
-        sys.executable,
-        "-m",
-        "papermill",
-        ROOT / f"notebooks/{name}.ipynb",
-        "out.ipynb",
-        *parameters,
-    ]
-    environment = {key: value for key, value in os.environ.items() if key != "DISCOURSE_DATA"}
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
@@ -43,35 +29,23 @@ def test_source_is_stripped_and_checks_every_parameter(name):
     assert given.keys() <= TYPES.keys() and validate(given) == given
     assert "globals()" in code[1].source or "check_parameters(" in code[1].source
     assert ("corpus" in given) == (name in EXPERIMENTS)
-    assert f"notebooks/{name}\n" in (ROOT / "_toc.yml").read_text()
+    assert f"notebooks/{name}\n" in (ROOT / "_toc.yml").read_text("utf-8")
 
 
-def test_parameters_work_under_plain_papermill(tmp_path):
-    given = [
-        "-p",
-        "corpus",
-        "sample",
-        "-p",
-        "out",
-        "here",
-        "-p",
-        "features",
-        "f5,F7",
-        "-p",
-        "c_grid",
-        "1",
-    ]
-    assert papermill("zh_coarse", tmp_path, *given).returncode == 0
-    results = json.loads((tmp_path / "here/results/zh_coarse.json").read_text("utf-8"))
-    assert (
-        results["parameters"]["features"] == ["F5", "F7"]
-        and results["values"]["chosen_c"] == [1] * 5
-    )
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_papermill_shows_each_parameters_type_and_meaning(name):
+    shown = inspect_notebook(ROOT / f"notebooks/{name}.ipynb")
+    assert shown.keys() == defaults(NOTEBOOKS[name]).keys()
+    assert all(found["help"] and found["inferred_type_name"] != "None" for found in shown.values())
 
 
-def test_an_unknown_parameter_is_an_error(tmp_path):
-    done = papermill("zh_relations", tmp_path, "-p", "corpus", "sample", "-p", "sede", "1")
-    assert done.returncode and "Unknown parameter 'sede'. Did you mean 'seed'?" in done.stderr
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_no_later_cell_rebinds_a_parameter(name):
+    cells = [cell.source for cell in NOTEBOOKS[name].cells if cell.cell_type == "code"][1:]
+    code = "\n".join(map(TransformerManager().transform_cell, cells))
+    symbols = symtable.symtable(code, name, "exec").get_symbols()
+    bound = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    assert not bound & defaults(NOTEBOOKS[name]).keys()
 
 
 def test_students_get_every_exercise_and_no_solution(tmp_path):
@@ -93,15 +67,6 @@ def test_the_recorded_run_judges_every_claim_on_real_corpora():
         recorded["experiments"][claim.notebook]["claims"][key]["verdict"]
         for key, claim in CLAIMS.items()
     )
-
-
-def test_a_drift_from_the_recorded_run_is_noticed():
-    recorded, new = (read_results(ROOT / "book/results.json") for _ in range(2))
-    assert not list(differences(recorded, new))
-    new["experiments"]["zh_coarse"]["values"]["accuracy"]["value"] -= 0.03
-    assert [line.split(":")[0] for line in differences(recorded, new)] == [
-        "zh_coarse/values/accuracy"
-    ]
 
 
 def test_the_readme_quotes_the_recorded_run():

@@ -38,5 +38,5 @@ def run(options: Namespace) -> None:
     flags = {name: getattr(options, name) for name in ("quote", "predictions", "scheduler")}
     flags["splits"] = read_splits(options)
     chosen.parameters |= {name: value for name, value in flags.items() if value}
-    chosen.parameters |= {k: None if v in ("None", "null") else v for k, v in options.parameter}
+    chosen.parameters |= dict(options.parameter)
     print(f"The book is at {build(chosen)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -66,7 +66,11 @@ class Bootstrap:
     0.6666666666666666
     """
 
+    # Notebooks set this, so that runs with different seeds share resamples and can be paired.
+    pinned_seed: ClassVar[int | None] = None
+
     def __init__(self, documents: Iterable[str], seed: int = 0) -> None:
+        seed = seed if self.pinned_seed is None else self.pinned_seed
         self.index = {name: at for at, name in enumerate(sorted(set(documents)))}
         size = len(self.index)
         draws = np.random.default_rng(seed).multinomial(size, [1 / size] * size, RESAMPLES)

@@ -1,5 +1,7 @@
 """Figures and tables as plain data, the form in which results are stored and drawn."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -33,3 +35,40 @@ def table_data(frame: pd.DataFrame, caption: str) -> dict[str, Any]:
         "rows": [" · ".join(label) for label in labels(frame.index)],
         "cells": to_json(frame.astype(object).to_numpy()),
     }
+
+
+def table_rows(table: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """A stored table's cells, by row and then by column. A repeated label gets a number.
+
+    >>> table_rows({"rows": ["x", "x"], "columns": [["F", "printed"]], "cells": [[1], [2]]})
+    {'x': {'F · printed': 1}, 'x (2)': {'F · printed': 2}}
+    """
+    columns = _distinct(" · ".join(filter(None, levels)) for levels in table["columns"])
+    rows = zip(_distinct(table["rows"]), table["cells"], strict=True)
+    return {name: dict(zip(columns, cells, strict=True)) for name, cells in rows}
+
+
+def _distinct(labels: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for label in labels:
+        seen[label] += 1
+        names.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return names
+
+
+def is_estimate(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {"value", "low", "high"}
+
+
+def leaves(nested: Mapping[Any, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """Each figure in nested dictionaries, with its keys joined by ``/``.
+
+    >>> dict(leaves({"parser": {"dev": 0.4}, "errors": 3}))
+    {'parser/dev': 0.4, 'errors': 3}
+    """
+    for key, value in nested.items():
+        if isinstance(value, dict) and not is_estimate(value):
+            yield from leaves(value, f"{above}{key}/")
+        else:
+            yield f"{above}{key}", value

@@ -5,45 +5,54 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from filelock import FileLock, Timeout
 
 from discourse_core.corpora.locate import SAMPLE
 from discourse_core.errors import DiscourseError
-from discourse_core.publishing.execute import EXECUTED, execute, folder_of, prune
+from discourse_core.owned import OwnedFolder, everything_under
+from discourse_core.publishing.execute import Job, execute
 from discourse_core.publishing.notebooks import for_the_book, with_outputs, with_parameters
-from discourse_core.publishing.plan import LANGUAGES, Options, Plan, make_plan
+from discourse_core.publishing.plan import Options, Plan, make_plan
 from discourse_core.publishing.prose import write_prose, write_settings
 from discourse_core.publishing.replay import stand_in, transcribe
 from discourse_core.study import sources
+from discourse_core.study.folders import NOTEBOOK, RESULTS
 from discourse_core.study.notices import SAMPLE_NOTICE
 from discourse_core.study.results import merge, read_results, write_results
+from discourse_core.text.languages import LANGUAGES
 
-PRODUCTS = ("html", "notebooks", "predictions", "results.json")
+PRODUCTS = ("html", "notebooks", "predictions", RESULTS)
 
 
 def build(options: Options, root: Path = sources.ROOT) -> Path:
     """Build the book under ``options.out``, and return its opening page."""
     out = options.out.expanduser().resolve()
-    cache = out / ".cache"
-    if not cache.exists() and (taken := [name for name in PRODUCTS if (out / name).exists()]):
+    if (taken := [name for name in PRODUCTS if (out / name).exists()]) and not _is_build(out):
         raise DiscourseError(
             f"{out / taken[0]} was not made by a build, and would be replaced. Choose another --out."
         )
     plan = make_plan(options, root)
     _announce(plan)
+    cache = out / ".cache" / "discourse-book"
     cache.mkdir(parents=True, exist_ok=True)
+    jobs = {cache / f"{job.name}-{job.key}": job for job in plan.jobs}
     try:
-        with FileLock(out / ".lock", timeout=0):
-            execute(plan.jobs, cache, options.jobs)
-            stage = out / ".stage"
-            shutil.rmtree(stage, ignore_errors=True)
-            _gather(plan, root, cache, stage, options.repository)
-            _render(stage)
-            _publish(stage, out)
-            prune(plan.jobs, cache)
+        with FileLock(cache / "lock", timeout=0):
+            with closing(execute(jobs, cache / "memo", options.jobs)) as failures:
+                if failure := next(failures, None):
+                    raise DiscourseError(f"notebooks/{failure.replace(' ', '.ipynb ', 1)}")
+            with TemporaryDirectory(prefix="stage-", dir=cache) as stage:
+                _gather(plan, jobs, root, Path(stage), options.repository)
+                _render(Path(stage))
+                _publish(Path(stage), out)
+            # Earlier builds' outputs may quote a corpus that this one must not.
+            for folder in set(cache.iterdir()) - jobs.keys():
+                OwnedFolder(folder).remove()
     except Timeout:
         raise DiscourseError(
             f"Another build is writing to {out}. Wait, or choose another --out."
@@ -53,31 +62,42 @@ def build(options: Options, root: Path = sources.ROOT) -> Path:
     return out / "html" / "index.html"
 
 
+def _is_build(out: Path) -> bool:
+    """Whether a build wrote here, even one that left no list of its files."""
+    if "html/index.html" in OwnedFolder(out).listed:
+        return True
+    with suppress(DiscourseError):
+        return "not_run" in read_results(out / RESULTS) and (out / "html" / ".buildinfo").exists()
+    return False
+
+
 def _announce(plan: Plan) -> None:
     lines = [f"warning: {warning}" for warning in plan.warnings[:10]]
     if more := len(plan.warnings[10:]):
         lines.append(f"… and {more:,} more warnings; discourse check lists them.")
     for language, path in plan.corpora.items():
         where = "the bundled SAMPLE, not a real corpus" if path == SAMPLE else path
-        lines.append(f"{LANGUAGES[language].capitalize()}: {where}")
+        lines.append(f"{LANGUAGES[language].name}: {where}")
     lines += [f"{name} will not run: {reason}." for name, reason in plan.not_run.items()]
     print("\n".join(lines), file=sys.stderr)
 
 
-def _gather(plan: Plan, root: Path, cache: Path, stage: Path, repository: str | None) -> None:
+def _gather(
+    plan: Plan, jobs: dict[Path, Job], root: Path, stage: Path, repository: str | None
+) -> None:
     """Put the products in ``stage``, and the book's sources in ``stage/source``."""
     source = stage / "source"
     for folder in stage / "notebooks", stage / "predictions", source / "notebooks":
         folder.mkdir(parents=True)
     records = {}
-    for job in plan.jobs:
-        folder, file = folder_of(job, cache), f"{job.name}.ipynb"
-        notebook = with_outputs(job.notebook, nbformat.read(folder / EXECUTED, 4))
+    for folder, job in jobs.items():
+        file = f"{job.name}.ipynb"
+        notebook = with_outputs(job.notebook, nbformat.read(folder / NOTEBOOK, 4))
         nbformat.write(with_parameters(notebook, job.parameters), stage / "notebooks" / file)
         nbformat.write(for_the_book(notebook), source / "notebooks" / file)
-        for path in folder.glob("predictions/*"):
+        for path in folder.glob("predictions/[!.]*"):
             shutil.copy(path, stage / "predictions")
-        for path in folder.glob("results/*.json"):
+        for path in folder.glob(RESULTS):
             records[job.name] = record = json.loads(path.read_text("utf-8"))
             if record["corpus"]["source"] != "user":  # whose page may say more than its results do
                 record["page"] = transcribe(notebook)
@@ -110,17 +130,11 @@ def _render(stage: Path) -> None:
 
 
 def _publish(stage: Path, out: Path) -> None:
-    """Swap the new products in, and swap the old ones back if that is interrupted."""
-    moves = [(out / name, stage / f"old-{name}") for name in PRODUCTS if (out / name).exists()]
-    moves += [(stage / name, out / name) for name in PRODUCTS]
-    done = []
-    try:
-        for source, target in moves:
-            done.append((source, target))
-            source.rename(target)
-    except BaseException:
-        for source, target in reversed(done):
-            if target.exists() and not source.exists():
-                target.rename(source)
-        raise
-    shutil.rmtree(stage)
+    """Swap the new products in for the old. Files that someone added stay where they are."""
+    files = {n: path for n, path in everything_under(stage).items() if n.split("/")[0] in PRODUCTS}
+    folder = OwnedFolder(out)
+    if theirs := folder.in_the_way(files):
+        kept = folder.set_aside(theirs)
+        print(f"Files that may hold your changes are now in {kept}", file=sys.stderr)
+    outdated = [name for name in folder.listed if name.split("/")[0] in PRODUCTS]
+    folder.move_in(files, outdated)

@@ -1,107 +1,148 @@
-"""Execute notebooks with papermill, side by side, and keep each one's outputs under its key."""
+"""Execute notebooks with papermill, side by side, and keep each one's outputs in its folder."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any, NamedTuple
 
 import nbformat
 import yaml
 from joblib import cpu_count
 from tqdm import tqdm
 
-from discourse_core.errors import DiscourseError
-from discourse_core.publishing.plan import Job
+from discourse_core.owned import LIST, OwnedFolder, everything_under
+from discourse_core.parallel import connect
+from discourse_core.publishing.notebooks import with_outputs, with_parameters
+from discourse_core.study.folders import NOTEBOOK, RESULTS, clear
 from discourse_core.study.sources import defaults, tags
 
-EXECUTED = "executed.ipynb"
+KEY, FAILED = ".fingerprint", "failed.ipynb"
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-def folder_of(job: Job, cache: Path) -> Path:
-    return cache / f"{job.name}-{job.key}"
+@dataclass
+class Job:
+    name: str
+    notebook: Any
+    parameters: dict[str, Any]
+    key: str  # changes whenever the outputs could
+    home: Path | None = None  # where it runs, if it may need files that lie beside it
 
 
-def execute(jobs: Sequence[Job], cache: Path, workers: int | None = None) -> None:
-    """Run the jobs that the cache lacks. The first failure stops the others."""
-    waiting = [job for job in jobs if not (folder_of(job, cache) / EXECUTED).exists()]
+class Outcome(NamedTuple):
+    files: dict[str, bytes]  # by name, so that they can travel from another machine
+    seconds: float
+    problem: str = ""
+
+
+def execute(
+    jobs: Mapping[Path, Job], memo: Path, workers: int | None = None, scheduler: str | None = None
+) -> Generator[str, None, None]:
+    """Run each job whose folder lacks its outputs, and yield a message for each that fails.
+
+    Closing the iterator stops the others.
+    """
+    waiting = {folder: job for folder, job in jobs.items() if not _is_done(job, folder)}
     if unchanged := len(jobs) - len(waiting):
         print(f"{unchanged} of {len(jobs)} notebooks are unchanged.", file=sys.stderr)
-    workers = max(1, min(workers or min(cpu_count(), 4), len(waiting)))
-    running: dict[subprocess.Popen[bytes], tuple[Job, float]] = {}
-    bar = tqdm(total=len(waiting), desc="Notebooks", unit="nb", disable=None if waiting else True)
-    try:
-        while waiting or running:
-            while waiting and len(running) < workers:
-                job = waiting.pop(0)
-                running[_launch(job, cache, max(1, cpu_count() // workers))] = job, time.monotonic()
-                bar.set_postfix_str(", ".join(job.name for job, _ in running.values()))
-            time.sleep(0.1)
-            for process in [process for process in running if process.poll() is not None]:
-                job, began = running.pop(process)
-                folder = folder_of(job, cache)
-                if process.returncode:
-                    raise DiscourseError(_failure(job, folder))
-                (folder / "running.ipynb").rename(folder / EXECUTED)
-                bar.update()
-                done = f"{len(jobs) - len(waiting) - len(running)}/{len(jobs)}"
-                bar.write(f"[{done}] {job.name}: {time.monotonic() - began:.0f} s", file=sys.stderr)
-    finally:
-        bar.close()
-        for process in running:
-            process.kill()  # its kernel notices, and exits
-            process.wait()
+    if not waiting:
+        return
+    with ExitStack() as stack:
+        if scheduler:
+            pool = stack.enter_context(connect(scheduler)).get_executor(pure=False)
+            futures = {pool.submit(_run, job): folder for folder, job in waiting.items()}
+        else:
+            workers, stop = min(workers or min(cpu_count(), 4), len(waiting)), Event()
+            pool = ThreadPoolExecutor(workers)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            stack.callback(stop.set)
+            given = max(1, cpu_count() // workers), memo, stop
+            futures = {pool.submit(_run, job, *given): folder for folder, job in waiting.items()}
+        bar = stack.enter_context(tqdm(total=len(waiting), unit="notebook", disable=None))
+        for done, future in enumerate(as_completed(futures), unchanged + 1):
+            folder, error = futures.pop(future), future.exception()
+            outcome = Outcome({}, 0, f"could not run: {error}") if error else future.result()
+            _keep(outcome, folder, waiting[folder])
+            bar.update()
+            name = waiting[folder].name
+            took = "failed" if outcome.problem else f"{outcome.seconds:.0f} s"
+            bar.write(f"[{done}/{len(jobs)}] {name}: {took}", file=sys.stderr)
+            if outcome.problem:
+                where = f"\nThe notebook, as far as it ran, is {folder / FAILED}"
+                yield f"{name} {outcome.problem}{where if outcome.files else ''}"
 
 
-def _launch(job: Job, cache: Path, threads: int) -> subprocess.Popen[bytes]:
-    folder = folder_of(job, cache)
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    nbformat.write(job.notebook, folder / "source.ipynb")
-    parameters = job.parameters | ({"out": "."} if "out" in defaults(job.notebook) else {})
-    (folder / "parameters.yml").write_text(yaml.safe_dump(parameters), "utf-8")
-    environment = os.environ | dict.fromkeys(THREADS, str(threads))
-    environment |= {"DISCOURSE_MEMO": str(cache / "memo"), "JUPYTER_PREFER_ENV_PATH": "1"}
-    command = [sys.executable, "-m", "papermill", "source.ipynb", "running.ipynb"]
-    with (folder / "log.txt").open("wb") as log:
-        return subprocess.Popen(
-            [
-                *command,
-                "-f",
-                "parameters.yml",
-                "--no-progress-bar",
-                "--no-request-save-on-cell-execute",
-            ],
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
+def _is_done(job: Job, folder: Path) -> bool:
+    owned = OwnedFolder(folder)
+    whole = KEY in owned.listed and all(map(owned.is_ours, owned.listed.keys() - {FAILED}))
+    return whole and (folder / KEY).read_bytes() == job.key.encode()
+
+
+def _keep(outcome: Outcome, folder: Path, job: Job) -> None:
+    """Only a success replaces the outputs that are there."""
+    owned = OwnedFolder(folder) if outcome.problem else clear(folder)
+    if theirs := owned.in_the_way(outcome.files):
+        owned.set_aside(theirs)
+    owned.write(outcome.files | ({} if outcome.problem else {KEY: job.key.encode()}))
+
+
+def _run(
+    job: Job, threads: int = 1, memo: Path | None = None, stop: Event | None = None
+) -> Outcome:
+    """Run one notebook in a scratch folder, and return what it wrote."""
+    began = time.monotonic()
+    with TemporaryDirectory(prefix="discourse-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        source, output, given, log = (
+            scratch / n for n in ("in.ipynb", "out.ipynb", "p.yml", "log")
         )
+        nbformat.write(job.notebook, source)
+        out = {"out": name if job.home else "."} if "out" in defaults(job.notebook) else {}
+        given.write_text(yaml.safe_dump(job.parameters | out), "utf-8")
+        environment = os.environ | dict.fromkeys(THREADS, str(threads))
+        environment |= {"DISCOURSE_MEMO": str(memo or scratch), "JUPYTER_PREFER_ENV_PATH": "1"}
+        command = [sys.executable, "-m", "papermill", str(source), str(output), "-f", str(given)]
+        command += ["--no-progress-bar", "--no-request-save-on-cell-execute"]
+        with log.open("wb") as file:
+            process = subprocess.Popen(
+                command, cwd=job.home or scratch, env=environment,
+                stdin=subprocess.DEVNULL, stdout=file, stderr=file,
+            )  # fmt: skip
+        while process.poll() is None:
+            time.sleep(0.1)
+            if stop and stop.is_set():
+                process.kill()  # its kernel notices, and exits
+        seconds = time.monotonic() - began
+        if process.returncode:
+            files = {FAILED: output.read_bytes()} if output.exists() else {}
+            return Outcome(files, seconds, _problem(output, log))
+        ran = with_outputs(job.notebook, nbformat.read(output, 4))
+        files = {NOTEBOOK: nbformat.writes(with_parameters(ran, job.parameters)).encode()}
+        for results in scratch.glob(f"*/{RESULTS}"):  # the run's own folder
+            found = everything_under(results.parent)
+            files |= {name: path.read_bytes() for name, path in found.items() if name != LIST}
+        return Outcome(files, seconds)
 
 
-def _failure(job: Job, folder: Path) -> str:
-    """Name the notebook, the cell as its source numbers it, and the error."""
-    output, log = folder / "running.ipynb", folder / "log.txt"
+def _problem(output: Path, log: Path) -> str:
+    """Name the cell as the notebook's source numbers it, and the error."""
     cells = nbformat.read(output, 4).cells if output.exists() else []
     added = {"injected-parameters", "papermill-error-cell-tag"}
     for number, cell in enumerate((c for c in cells if added.isdisjoint(tags(c))), 1):
         errors = [o for o in cell.get("outputs", []) if o.output_type == "error"]
         if errors or cell.metadata.get("papermill", {}).get("status") in ("failed", "running"):
             problem = f"{errors[0].ename}: {errors[0].evalue}" if errors else "the kernel died"
+            first = cell.source.partition("\n")[0][:60]
             return (
-                f"notebooks/{job.name}.ipynb failed in cell {number} "
-                f"({cell.source.splitlines()[0][:60]!r}): {problem.removeprefix('DiscourseError: ')}"
-                f"\nThe notebook, as far as it ran, is {output}"
+                f"failed in cell {number} ({first!r}): {problem.removeprefix('DiscourseError: ')}"
             )
-    return f"notebooks/{job.name}.ipynb could not run. See {log}"
-
-
-def prune(jobs: Sequence[Job], cache: Path) -> None:
-    """Delete the outputs of earlier builds, which may quote a corpus that this one must not."""
-    kept = {folder_of(job, cache) for job in jobs} | {cache / "memo"}
-    for folder in set(cache.iterdir()) - kept:
-        shutil.rmtree(folder)
+    last = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    return f"could not run: {last}"

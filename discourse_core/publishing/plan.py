@@ -10,19 +10,21 @@ from typing import Any
 import yaml
 
 from discourse_core.corpora.corpus import NEEDS, Corpus
-from discourse_core.corpora.load import digest, load_corpus, open_corpus
+from discourse_core.corpora.load import load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.rivals import language_of, match_labels, match_relations
 from discourse_core.files import read_text
+from discourse_core.publishing.execute import Job
 from discourse_core.study import sources
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import fingerprint
+from discourse_core.study.folders import identity, with_full_paths
 from discourse_core.study.parameters import validate
 from discourse_core.study.settings import restrict_instances, sense_inventory
+from discourse_core.text.languages import LANGUAGES
 
-LANGUAGES = {"en": "english", "zh": "chinese"}
 NO_ENCODER = "it needs the encoder extra and a real corpus, or was switched off"
 
 
@@ -67,14 +69,6 @@ def read_options(path: Path) -> Options:
 
 
 @dataclass
-class Job:
-    name: str
-    notebook: Any
-    parameters: dict[str, Any]
-    key: str  # changes whenever the outputs could
-
-
-@dataclass
 class Plan:
     jobs: list[Job]
     not_run: dict[str, str]  # with the reason
@@ -90,21 +84,22 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
     own: dict[str, Corpus] = {}
     files = {file for parameters in chosen.values() for file in parameters.get("predictions") or ()}
     rivals = {file: language_of(Path(file)) for file in files}
-    for language, word in LANGUAGES.items():
-        named = getattr(options, word)
+    for language in LANGUAGES:
+        named = getattr(options, LANGUAGES[language].name.lower())
+        has_splits = LANGUAGES[language].task == "parsing"
         path = named or (SAMPLE if options.sample else locate(language, options.offline))
         plan.corpora[language] = path if path == SAMPLE else str(Path(path).expanduser().resolve())
         splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
         unknown = named and path != SAMPLE and open_corpus(Path(path)) != language
-        if unknown or (splits and language == "en") or language in rivals.values():
+        if unknown or (splits and has_splits) or language in rivals.values():
             own[language] = load_corpus(path, language, splits)
             plan.warnings += own[language].warnings
     for file, language in rivals.items():
-        (match_relations if language == "en" else match_labels)(Path(file), own[language])
-    digests = {language: digest(path) for language, path in plan.corpora.items()}
+        match = match_relations if LANGUAGES[language].task == "parsing" else match_labels
+        match(Path(file), own[language])
 
     for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
-        parameters, inputs = chosen[name], []
+        parameters = chosen[name]
         if experiment := EXPERIMENTS.get(name):
             corpus, given = (
                 own.get(experiment.language),
@@ -119,17 +114,13 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
                 plan.not_run[name] = NO_ENCODER
                 continue
             parameters["corpus"] = plan.corpora[experiment.language]
-            inputs.append(digests[experiment.language])
             if own_files := [
                 f for f in parameters.pop("predictions", ()) if rivals[f] == experiment.language
             ]:
-                parameters["predictions"] = [str(Path(file).resolve()) for file in own_files]
-                inputs += map(digest, own_files)
-        if Path(parameters.get("encoder", "")).is_absolute():
-            inputs.append(digest(parameters["encoder"]))
+                parameters["predictions"] = own_files
         code = [cell.source for cell in notebooks[name].cells if cell.cell_type == "code"]
-        settled = {key: value for key, value in parameters.items() if key != "scheduler"}
-        plan.jobs.append(Job(name, notebooks[name], parameters, fingerprint(code, settled, inputs)))
+        key = fingerprint(code, identity(parameters))
+        plan.jobs.append(Job(name, notebooks[name], with_full_paths(parameters), key))
     return plan
 
 
@@ -141,10 +132,10 @@ def _can_encode(corpus: str) -> bool:
 def _obstacle(corpus: Corpus, needs: tuple[str, ...], parameters: Mapping[str, Any]) -> str:
     if lacking := [NEEDS[need] for need in needs if need not in corpus.provides()]:
         return f"the corpus has no {' and no '.join(lacking)}"
-    if corpus.language == "en" and not (corpus.splits.get("train") and corpus.held_out):
-        return "the corpus has too few documents to train on some and score on others"
-    if corpus.language == "en":
-        return ""
+    if LANGUAGES[corpus.language].task == "parsing":
+        enough = corpus.splits.get("train") and corpus.held_out
+        few = "the corpus has too few documents to train on some and score on others"
+        return "" if enough else few
     if senses := sense_inventory(corpus, parameters.get("senses", "auto")):
         restrict_instances(corpus := replace(corpus, skipped=Counter()), senses)
     try:
@@ -170,12 +161,12 @@ def _assign(
         ]
         if not within:
             raise DiscourseError(f"Parameter {full}: {scope!r} is not en, zh or a notebook's name.")
-        known = {key: None for n in within for key in defaults[n] if key not in ("corpus", "out")}
+        known = {
+            key: v for n in within for key, v in defaults[n].items() if key not in ("corpus", "out")
+        }
         if name in ("corpus", "out"):
             raise DiscourseError(f"Set {name} with --english, --chinese or --out.")
         value = validate({name: given[full]}, known)[name]
-        if name == "encoder" and Path(value).exists():
-            value = str(Path(value).resolve())
         for notebook in within:
             if name in defaults[notebook] and value != defaults[notebook][name]:
                 chosen[notebook][name] = value

@@ -27,9 +27,10 @@ def validate_once(task: Task, estimator: Any, folder: Path) -> Validated:
         return to_json({"predicted": predicted, "c": [getattr(m, "c_", None) for m in models]})
 
     parts = [estimator, *estimator.get_params().values()]
-    if all(getattr(part, "__module__", "builtins").startswith(_COVERED) for part in parts):
-        texts = [(pair.first, pair.second) for pair in task.pairs]
-        key = fingerprint(joblib.hash(estimator), texts, to_json([task.labels, task.folds]))
+    if all(getattr(part, "__module__", "builtins").split(".")[0] in _COVERED for part in parts):
+        instances = [(i.pair.first, i.pair.second, i.document, i.line) for i in task.instances]
+        data = instances, task.labels, task.folds, task.seed, task.corpus and task.corpus.digest
+        key = fingerprint(joblib.hash(estimator), to_json(data))
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / f"{key}.lock"):  # a notebook running beside this one waits
             if not (path := folder / f"{key}.json").exists():

@@ -1,7 +1,8 @@
 """Every notebook parameter, checked in one place for papermill, flags and YAML alike."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 import yaml
@@ -28,7 +29,7 @@ def _list_of(item: Any) -> Any:
     return Annotated[list[item], Field(min_length=1), BeforeValidator(_as_list)]
 
 
-_Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int) else v)]
+_Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int | PurePath) else v)]
 _Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Share = Annotated[float, Field(gt=0, le=1)]
 _Count = Annotated[int, Field(ge=1)]
@@ -40,6 +41,13 @@ _Splits = dict[
     Literal["train", "dev", "test", "blind"], Annotated[list[str], BeforeValidator(_as_list)]
 ]
 
+
+def _type_of(default: Any) -> Any:
+    if isinstance(default, list) and default:
+        return _list_of(_type_of(default[0]))
+    return {bool: bool, int: int | float, float: float, str: _Text | None}.get(type(default), Any)
+
+
 TYPES: dict[str, Any] = {
     "corpus": _Text | None,
     "out": _Text,
@@ -48,6 +56,9 @@ TYPES: dict[str, Any] = {
     "offline": bool,
     "text": _Text,
     "scheduler": str | None,
+    "path": _Text | None,
+    "column": _Text | None,
+    "group": _Text | None,
     "senses": Literal["auto", "all", "shared-task", "paper"] | _list_of(str),
     "predictions": _list_of(str) | None,
     # Chinese
@@ -74,6 +85,11 @@ TYPES: dict[str, Any] = {
 }
 
 
+def suggest(name: str, known: Collection[str]) -> str:
+    close = get_close_matches(name, known, 1)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
+
+
 def validate(parameters: Mapping[str, Any], known: Mapping[str, Any] = TYPES) -> dict[str, Any]:
     """The parameters with their proper types, or an error that names the bad one.
 
@@ -83,11 +99,12 @@ def validate(parameters: Mapping[str, Any], known: Mapping[str, Any] = TYPES) ->
     checked = {}
     for name, value in parameters.items():
         if name not in known:
-            close = get_close_matches(name, known, 1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."
-            raise DiscourseError(f"Unknown parameter {name!r}. {hint}")
+            raise DiscourseError(f"Unknown parameter {name!r}. {suggest(name, known)}")
+        # A parameter that someone added to their own notebook has the type of its default.
+        wanted = TYPES.get(name) or _type_of(known[name])
+        given = None if isinstance(value, str) and value in ("None", "null") else value
         try:
-            checked[name] = TypeAdapter(TYPES.get(name, Any)).validate_python(value)
+            checked[name] = TypeAdapter(wanted).validate_python(given)
         except ValidationError as error:
             raise DiscourseError(
                 f"Parameter {name} cannot be {value!r}. {error.errors()[0]['msg']}."

@@ -1,7 +1,7 @@
-"""``results.json``: merge the notebooks' records, read it back, and compare two runs."""
+"""``results.json``: merge the notebooks' records, write them, and read them back."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.files import read_text, writing
 
 FORMAT = 1
-TOLERANCE = 0.02  # on a score; other processors and library builds round differently
+_SHARED = ("format", "notebook", "corpus", "versions")  # what a merged document says only once
 
 
 def merge(records: Mapping[str, dict[str, Any]], not_run: Mapping[str, str]) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def merge(records: Mapping[str, dict[str, Any]], not_run: Mapping[str, str]) -> 
         merged["corpora"].setdefault(corpus["language"], corpus)
         merged["experiments"][name] = {
             "corpus": {key: corpus[key] for key in ("language", "name", "source", "digest")},
-            **{k: v for k, v in record.items() if k not in ("format", "corpus", "versions")},
+            **{k: v for k, v in record.items() if k not in _SHARED},
         }
     return merged | {"not_run": dict(not_run)}
 
@@ -44,46 +44,19 @@ def _layout(value: Any, indent: str = "") -> str:
 
 
 def read_results(path: Path) -> dict[str, Any]:
+    """A build's results, or one notebook's in the same shape but with no ``not_run``."""
     try:
         results = json.loads(read_text(path))
-        found = int(results["format"])
-    except (json.JSONDecodeError, KeyError, TypeError):
-        raise DiscourseError(f"{path}: not a results.json written by discourse book.") from None
-    if found > FORMAT:
-        raise DiscourseError(f"{path}: format {found} is newer than this release. Upgrade.")
-    return results
-
-
-def differences(
-    recorded: dict[str, Any], new: dict[str, Any], tolerance: float = TOLERANCE
-) -> Iterator[str]:
-    """Where a new run's corpora, scores with intervals, or verdicts depart from a recorded one's."""
-    for name, old in recorded["experiments"].items():
-        if name in new["not_run"]:
-            continue
-        if name not in new["experiments"]:
-            yield f"{name}: missing from the new run"
-            continue
-        after = dict(_figures(new["experiments"][name], name))
-        for place, was in _figures(old, name):
-            now = after.get(place)
-            if isinstance(was, dict) and isinstance(now, dict):
-                # A figure with a wide interval rests on few instances, and tips on any one.
-                allowed = max(tolerance, (was["high"] - was["low"]) / 4)
-                if abs(was["value"] - now["value"]) > allowed:
-                    yield f"{place}: {was['value']:.3f} recorded, {now['value']:.3f} now"
-            elif was != now and "inconclusive" not in (was, now):
-                yield f"{place}: {was} recorded, {now} now"
-    for name in new["experiments"].keys() - recorded["experiments"].keys():
-        yield f"{name}: missing from the recorded run"
-
-
-def _figures(value: Any, place: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict) and value.keys() == {"value", "low", "high"}:
-        yield place, value
-    elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if key in ("digest", "verdict"):
-                yield f"{place}/{key}", item
-            else:
-                yield from _figures(item, f"{place}/{key}")
+        if (found := int(results["format"])) <= FORMAT:
+            if "experiments" not in results:
+                results = merge({results.get("notebook", path.stem): results}, {})
+                del results["not_run"]
+            for experiment in results["experiments"].values():
+                # Before notebooks named their timings, the only ones were the charts' costs.
+                experiment.setdefault("timings", ["cost"] * ("cost" in experiment["charts"]))
+            return results
+    except DiscourseError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise DiscourseError(f"{path}: not the results of a build or of a notebook.") from None
+    raise DiscourseError(f"{path}: format {found} is newer than this release. Upgrade.")

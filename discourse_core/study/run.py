@@ -2,8 +2,8 @@
 
 import ast
 import gc
-import json
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,21 +24,20 @@ from discourse_core.display.tables import draw_table
 from discourse_core.document import Relation
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import Task
-from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.intervals import Bootstrap, Estimate
 from discourse_core.evaluation.reports import ParserReport
-from discourse_core.evaluation.stored import table_data, to_json
-from discourse_core.files import writing
+from discourse_core.evaluation.stored import leaves, table_data, table_rows, to_json
 from discourse_core.parallel import connect
-from discourse_core.study import settings
+from discourse_core.study import settings, sources
 from discourse_core.study.claims import Check, judgement
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import versions
+from discourse_core.study.folders import RunFolder, recorded, run_name
 from discourse_core.study.memo import Validated, validate_once
 from discourse_core.study.notices import draw_judgement, source_notice
-from discourse_core.study.parameters import TYPES, validate
+from discourse_core.study.parameters import suggest, validate
 from discourse_core.study.results import FORMAT
-
-LOCAL = ("corpus", "out", "scheduler", "predictions")  # places on one machine: never recorded
+from discourse_core.text.languages import LANGUAGES
 
 
 def check_parameters(**parameters: Any) -> dict[str, Any]:
@@ -47,40 +46,54 @@ def check_parameters(**parameters: Any) -> dict[str, Any]:
     Papermill only warns of an unknown parameter, so look for the cell that it injected.
     """
     shell = get_ipython()
-    for cell in shell.user_ns.get("In", []) if shell else []:
+    cells = shell.user_ns.get("In", []) if shell else []
+    known = parameters | {k: v for k, v in sources.declared(cells).items() if k in parameters}
+    for cell in cells:
         if cell.startswith("# Parameters\n"):
-            assigned = (node for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name))
-            unknown = [
-                n.id for n in assigned if isinstance(n.ctx, ast.Store) and n.id not in parameters
-            ]
-            validate(dict.fromkeys(unknown), parameters)
-    checked = validate(parameters, parameters)
+            assigned = (line for line in ast.parse(cell).body if isinstance(line, ast.Assign))
+            names = (ast.unparse(line.targets[0]) for line in assigned)
+            validate({name: None for name in names if name not in known}, known)
+    checked = validate(parameters, known)
     if shell:
         shell.push(checked)
     plots.use_theme()
     return checked
 
 
-def start(name: str, variables: Mapping[str, Any]) -> "Run":
+def start(name: str, variables: dict[str, Any]) -> "Run":
     """Check the parameters, read the corpus, and say on the page which corpus it is.
 
-    ``variables`` is the notebook's ``globals()``, which hold what its parameters cell set.
+    ``variables`` is the notebook's ``globals()``. Its parameters are those of the book's notebook
+    of this name, and any more that its own parameters cell declares. No other variable counts.
     """
-    parameters = {key: value for key, value in variables.items() if key in TYPES}
+    if name not in EXPERIMENTS:
+        raise DiscourseError(f"No experiment {name!r}. {suggest(name, EXPERIMENTS)}")
+    ours = sources.defaults(sources.read_notebook(name))
+    names = ours | sources.declared(variables.get("In", []))
+    parameters = check_parameters(**{key: variables.get(key, names[key]) for key in names})
+    variables |= parameters
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
-    run = Run(name, check_parameters(**parameters))
+    Bootstrap.pinned_seed = 0
+    run = Run(name, parameters, names | ours)
     if address := parameters.get("scheduler"):
         connect(address)
         joblib.parallel_config(backend="dask", n_jobs=-1)
     display(source_notice(run.results["corpus"]))
+    print(f"Results go to {run.out / run.folder.path.name}", file=sys.stderr)
     return run
 
 
 class Run:
-    """Shows tables, figures and verdicts, and writes each to ``out/results/NAME.json`` at once."""
+    """Shows tables, figures and verdicts, and writes each to the run's own folder at once."""
 
-    def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
-        self.name, self.parameters, self.out = name, parameters, Path(parameters["out"])
+    def __init__(
+        self, name: str, parameters: Mapping[str, Any], defaults: Mapping[str, Any]
+    ) -> None:
+        self.name, self.parameters, self.out = (
+            name,
+            parameters,
+            Path(parameters["out"]).expanduser(),
+        )
         self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         self.corpus = corpus = load_corpus(path, experiment.language, parameters.get("splits"))
@@ -90,18 +103,17 @@ class Run:
             )
         self.original = settings.is_original(corpus)
         self.senses = settings.sense_inventory(corpus, parameters.get("senses", "auto"))
-        if corpus.language == "zh" and self.senses:
+        if LANGUAGES[corpus.language].task == "labelling" and self.senses:
             settings.restrict_instances(corpus, self.senses)
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")
         self.quotable = corpus.source != "user" or parameters.get("quote", False)
-        recorded = {key: value for key, value in parameters.items() if key not in LOCAL}
-        if Path(recorded.get("encoder", "")).is_absolute():
-            recorded["encoder"] = Path(recorded["encoder"]).name
+        self.folder = RunFolder(self.out / run_name(name, {**parameters, "corpus": path}, defaults))
         self.results: dict[str, Any] = {
             "format": FORMAT,
+            "notebook": name,
             "corpus": summarise(corpus) | {"original": self.original},
-            "parameters": recorded,
+            "parameters": to_json(recorded(parameters)),
             "versions": versions(),
             "timings": [],
             **{section: {} for section in ("values", "headlines", "tables", "charts", "claims")},
@@ -112,10 +124,13 @@ class Run:
         value = self.parameters.get(name, "auto")
         return value if value != "auto" else for_original if self.original else otherwise
 
-    def _store(self, section: str, items: Mapping[str, Any]) -> None:
+    def _store(
+        self, section: str, items: Mapping[str, Any], figures: Mapping[str, Any] | None = None
+    ) -> None:
+        """Store the items, and the resamples of any estimates among ``figures``."""
         self.results[section] |= to_json(dict(items))
-        with writing(self.out / "results" / f"{self.name}.json") as file:
-            json.dump(self.results, file, ensure_ascii=False)
+        estimates = {name: e for name, e in leaves(figures or {}) if isinstance(e, Estimate)}
+        self.folder.save(self.results, estimates)
 
     def english_parts(self) -> tuple[Part, Part]:
         """The part to train on, and the first held-out part, which is dev where there is one."""
@@ -138,11 +153,11 @@ class Run:
         )
 
     def prediction_file(self, name: str) -> Path:
-        return self.out / "predictions" / name
+        return self.folder.prediction_file(name)
 
     def record(self, **values: Any) -> None:
         """Record figures that the prose reports and no table holds."""
-        self._store("values", values)
+        self._store("values", values, values)
 
     def timings(self, *names: str) -> None:
         """Name the keys, rows or columns that hold timings, which no other run can repeat."""
@@ -158,7 +173,9 @@ class Run:
         display(Markdown(text))
 
     def table(self, key: str, frame: pd.DataFrame, caption: str) -> None:
-        self._store("tables", {key: table_data(frame, caption)})
+        table = table_data(frame, caption)
+        cells = table_rows(table | {"cells": frame.astype(object).to_numpy()})
+        self._store("tables", {key: table}, {key: cells})
         display(draw_table(self.results["tables"][key]), metadata={"record": {"table": key}})
 
     def figure(self, axes: Axes, caption: str, alt: str) -> None:

@@ -13,11 +13,12 @@ from discourse_core.corpora.senses import (
 )
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
+from discourse_core.text.languages import LANGUAGES
 
 
 def is_original(corpus: Corpus) -> bool:
     """Whether the corpus is annotated as the paper's own was: HIT-CDTB, or PDTB 2's senses."""
-    if corpus.language == "zh":
+    if LANGUAGES[corpus.language].task == "labelling":
         return corpus.format == "HIT-CDTB"
     senses = Counter(r.sense for relations in corpus.relations.values() for r in relations)
     return sum(senses[sense] for sense in SHARED_TASK_ENGLISH) >= 0.9 * senses.total()
@@ -29,7 +30,7 @@ def sense_inventory(corpus: Corpus, senses: str | Sequence[str]) -> Sequence[str
         return None
     if not isinstance(senses, str):
         return [spell(sense) for sense in senses]
-    if corpus.language == "en":
+    if LANGUAGES[corpus.language].task == "parsing":
         return SHARED_TASK_ENGLISH
     return [*map(under_class, SHARED_TASK_CHINESE)] if senses == "shared-task" else SUBTYPES
 

@@ -1,6 +1,8 @@
 """The book's sources, in a checkout or inside an installed wheel."""
 
 import ast
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,13 @@ _ABOVE = Path(__file__).parents[2]
 ROOT = _ABOVE if (_ABOVE / "_toc.yml").exists() else _ABOVE / "discourse_book"
 
 
+def read_notebook(name: str, root: Path = ROOT) -> Any:
+    return nbformat.read(root / "notebooks" / f"{name}.ipynb", 4)
+
+
 def read_notebooks(root: Path = ROOT) -> dict[str, Any]:
     paths = sorted((root / "notebooks").glob("*.ipynb"))
-    return {path.stem: nbformat.read(path, 4) for path in paths}
+    return {path.stem: read_notebook(path.stem, root) for path in paths}
 
 
 def tags(cell: Any) -> list[str]:
@@ -21,12 +27,36 @@ def tags(cell: Any) -> list[str]:
 
 def defaults(notebook: Any) -> dict[str, Any]:
     """The names in the ``parameters`` cell, with their values."""
-    cells = [cell.source for cell in notebook.cells if "parameters" in tags(cell)]
+    return _assigned("\n".join(c.source for c in notebook.cells if "parameters" in tags(c)))
+
+
+def declared(cells: Iterable[str]) -> dict[str, Any]:
+    """The parameters, with their defaults, among the cells that a kernel has run.
+
+    A kernel is not told a cell's tags. It knows a parameters cell by its form, which is nothing
+    but lines of ``name: type = value``.
+
+    >>> declared(["seed: int = 0  # why", "c = 2", "folds: int = 5; print(folds)"])
+    {'seed': 0}
+    """
     found = {}
-    for line in ast.parse("\n".join(cells)).body:
+    for cell in cells:
+        with suppress(SyntaxError):
+            lines = ast.parse(cell).body
+            if all(isinstance(line, ast.AnnAssign) for line in lines):
+                found |= _assigned(cell)
+    return found
+
+
+def _assigned(code: str) -> dict[str, Any]:
+    found = {}
+    for line in ast.parse(code).body:
         if isinstance(line, ast.Assign | ast.AnnAssign) and line.value:
             target = line.targets[0] if isinstance(line, ast.Assign) else line.target
-            found[ast.unparse(target)] = ast.literal_eval(line.value)
+            try:
+                found[ast.unparse(target)] = ast.literal_eval(line.value)
+            except ValueError:  # a default that only the kernel can work out
+                found[ast.unparse(target)] = None
     return found
 
 
