@@ -1,18 +1,22 @@
 """Relations as the CoNLL shared tasks exchange them: lists of token indices, one a line."""
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from discourse_core.corpora.corpus import LEFT_OUT, TYPES
 from discourse_core.corpora.senses import spell
-from discourse_core.document import EXPLICIT, Document, Relation
+from discourse_core.document import EXPLICIT, Document, Relation, Span
 from discourse_core.errors import DiscourseError
-from discourse_core.files import read_lines, writing
+from discourse_core.files import read_lines, stream_lines, writing
 
 PARTS = ("Arg1", "Arg2", "Connective")
+MAX_OFFSET = 10**8  # characters into one document
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,32 @@ class Record:
     @property
     def explicit(self) -> bool:
         return self.type == EXPLICIT
+
+    @property
+    def parts(self) -> tuple[tuple[int, ...], ...]:
+        return self.arg1, self.arg2, self.connective
+
+
+class Quote(NamedTuple):
+    """Some characters of the text that a system read, and where they stood in it."""
+
+    span: Span
+    text: str  # empty if the file gives the offsets alone
+
+
+class Located(NamedTuple):
+    """A line of a file. Its token numbers may be its writer's own, so its quotes count first."""
+
+    line: int
+    record: Record
+    quotes: tuple[tuple[Quote, ...], ...]  # of Arg1, Arg2 and the connective
+
+    @property
+    def spelt_out(self) -> bool:
+        """Whether the line gives the text of all its spans."""
+        given = zip(self.record.parts, self.quotes, strict=True)
+        every = [quote.text for part in self.quotes for quote in part]
+        return any(every) and all(every) and all(quotes or not tokens for tokens, quotes in given)
 
 
 def to_record(document: Document, relation: Relation) -> Record:
@@ -56,18 +86,47 @@ def write_records(path: Path, records: Iterable[Record]) -> None:
     with writing(path) as file:
         for r in records:
             row: dict[str, Any] = {"DocID": r.document, "Type": r.type, "Sense": r.senses}
-            for part, indices in zip(PARTS, (r.arg1, r.arg2, r.connective), strict=True):
+            for part, indices in zip(PARTS, r.parts, strict=True):
                 row[part] = {"TokenList": indices}
             file.write(json.dumps(row, ensure_ascii=False) + "\n")
 
 
 def read_rows(path: Path) -> list[tuple[int, dict[str, Any], Record]]:
-    """Each line of a gold or system file: its number, its JSON object and its record."""
+    """Each line of a gold file: its number, its JSON object and its record."""
+    return _read(path, lambda number, row: (number, row, _record(row)))
+
+
+def read_located(path: Path) -> list[Located]:
+    """Each line of a gold or system file, which may give tokens, characters or both."""
+
+    def located(number: int, row: dict[str, Any]) -> Located:
+        parts = row["Arg1"], row["Arg2"], row.get("Connective") or {}
+        if not row["Sense"] and not any(map(_quotes, parts[:2])) and _quotes(parts[2]):
+            raise DiscourseError(
+                f"{path} line {number}: a connective with no arguments or sense cannot be scored. "
+                "Parse again without --connectives."
+            )
+        for part in parts:
+            if "CharacterSpanList" in part:
+                part.setdefault("TokenList", [])
+        return Located(number, _record(row), tuple(map(_quotes, parts)))
+
+    return _read(path, located)
+
+
+def holds_labels(path: Path) -> bool:
+    """Whether a file of predictions is a table of labels. Relations are JSON."""
+    first = next((line.strip() for line in stream_lines(path) if line.strip()), "{")
+    return not first.startswith(("{", "["))
+
+
+def _read(path: Path, convert: Callable[[int, dict[str, Any]], Row]) -> list[Row]:
     rows = []
     for number, line in read_lines(path):
         try:
-            row = json.loads(line)
-            rows.append((number, row, _record(row)))
+            rows.append(convert(number, json.loads(line)))
+        except DiscourseError:
+            raise
         except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError) as e:
             problem = f"no {e} field" if isinstance(e, KeyError) else getattr(e, "msg", e)
             raise DiscourseError(
@@ -77,8 +136,29 @@ def read_rows(path: Path) -> list[tuple[int, dict[str, Any], Record]]:
     return rows
 
 
-def read_records(path: Path) -> list[Record]:
-    return [record for _, _, record in read_rows(path)]
+def _quotes(part: dict[str, Any]) -> tuple[Quote, ...]:
+    """``RawText`` is the character spans, joined by single spaces. All white space becomes spaces."""
+    spans = [_span(span) for span in part.get("CharacterSpanList") or []]
+    text = re.sub(r"\s", " ", part.get("RawText") or "")
+    if len(text) == sum(end - start + 1 for start, end in spans) - 1:
+        characters = iter(text + " ")
+        pieces = ["".join(islice(characters, end - start + 1))[:-1] for start, end in spans]
+        return tuple(map(Quote, spans, pieces))
+    # The shared task's own files drop line ends from RawText, but they place each token.
+    tokens = [_span(token[:2]) for token in part.get("TokenList", []) if isinstance(token, list)]
+    places, letters = [at for token in tokens for at in range(*token)], text.replace(" ", "")
+    known = dict(zip(places, letters, strict=True)) if len(places) == len(letters) else {}
+    return tuple(
+        Quote(span, "".join(known.get(at, " ") for at in range(*span)) if known else "")
+        for span in spans
+    )
+
+
+def _span(offsets: list[Any]) -> Span:
+    start, end = offsets
+    if not (type(start) is type(end) is int and 0 <= start <= end <= MAX_OFFSET):
+        raise ValueError(f"a CharacterSpanList holds {str(offsets)[:40]}, which is not a span")
+    return Span(start, end)
 
 
 def _record(row: dict[str, Any]) -> Record:

@@ -1,91 +1,95 @@
-"""Read gold and predictions for scoring, and find out which tokens are punctuation."""
+"""Read gold and predicted relations for scoring, with both on the gold's tokens."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from discourse_core.corpora.conll import PARSES, find_file, read_parses
+from discourse_core.corpora.conll import PARSES, RELATIONS, find_file, read_documents
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.load import load_corpus
-from discourse_core.corpora.records import PARTS, Record, read_records, read_rows, to_records
-from discourse_core.document import is_punctuation
+from discourse_core.corpora.records import (
+    Located,
+    Record,
+    read_located,
+    to_records,
+)
 from discourse_core.errors import DiscourseError
-from discourse_core.evaluation.scorer import Punctuation
-
-BRACKETS = frozenset(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"))
-
-
-class Sides(NamedTuple):
-    gold: list[Record]
-    predicted: list[Record]
-    punctuation: Punctuation
-    notes: list[str]
+from discourse_core.evaluation.alignment import Sides, align_all, respell
+from discourse_core.evaluation.fragments import align_fragments
+from discourse_core.evaluation.parts import describe_part, part_to_score
 
 
-def read_sides(gold_path: Path, predicted_path: Path, exact: bool = False) -> Sides:
-    """``exact`` says that punctuation will not be removed, so that it need not be known."""
-    predicted, notes = read_records(predicted_path), []
-    if gold_path.is_dir():
-        corpus = load_corpus(gold_path)
-        split = split_of(corpus, predicted, predicted_path)
-        part = corpus.part(split) if split else corpus.select(corpus.documents)
-        notes += [f"scored on the {split} split."] * bool(split)
-        return Sides(
-            to_records(*part), predicted, {d.id: d.punctuation for d in part.documents}, notes
-        )
-
-    rows = read_rows(gold_path)
-    gold = [record for _, _, record in rows]
-    if not gold:
-        raise DiscourseError(f"{gold_path}: no gold relations. Give the gold file first.")
-    if strangers := {r.document for r in predicted} - {r.document for r in gold}:
-        notes.append(
-            f"{len(strangers)} predicted documents, such as {min(strangers)!r}, have no gold; "
-            "their relations count as wrong. Are both files from the same split?"
-        )
+def read_sides(gold: Path, predicted: Path, exact: bool = False, split: str = "") -> Sides:
+    """``exact`` is for the official scorer, which keeps punctuation and knows its own senses."""
+    lines = read_located(predicted)
+    if gold.is_dir():
+        sides = _against_corpus(load_corpus(gold), lines, predicted, split)
+    else:
+        sides = _against_file(gold, lines, predicted, exact, split)
     if exact:
-        return Sides(gold, predicted, {}, notes)
-    words = _words_in_gold(rows)
-    if parses := find_file(gold_path.parent, PARSES):
-        for name, parse in read_parses(parses).items():
-            tokens = (word for sentence in parse["sentences"] for word, _ in sentence["words"])
-            words[name] = dict(enumerate(tokens)) | words[name]
-    used = {(r.document, index) for r in predicted for index in (*r.arg1, *r.arg2)}
-    if unknown := sum(index not in words[name] for name, index in used):
-        notes.append(
-            f"{unknown:,} predicted tokens are not spelt out in the gold, so they count as words, "
-            "not punctuation. Put parses.json beside the gold file, or give the corpus folder."
-        )
-    punctuation = {
-        name: {index for index, word in known.items() if word in BRACKETS or is_punctuation(word)}
-        for name, known in words.items()
-    }
-    return Sides(gold, predicted, punctuation, notes)
+        return sides
+    guesses = respell(sides.predicted, sides.gold)
+    return sides._replace(
+        predicted=guesses, notes=sides.notes + foreign_senses(sides.gold, guesses)
+    )
 
 
-def split_of(corpus: Corpus, predicted: list[Record], path: Path) -> str:
-    """The one split that holds all the predicted documents, or "" if they span several."""
-    names = {record.document for record in predicted}
-    if strangers := names - corpus.documents.keys():
+def foreign_senses(gold: Sequence[Record], predicted: Sequence[Record]) -> list[str]:
+    """A note, if many predicted senses cannot be right because the gold has other names for them."""
+    known = {sense for record in gold for sense in record.senses}
+    foreign = [record.senses[0] for record in predicted if record.senses[0] not in known]
+    if len(foreign) <= 0.1 * len(predicted):
+        return []
+    return [
+        f"{len(foreign):,} of {len(predicted):,} predictions have a sense that this gold never "
+        f"uses, such as {max(sorted(set(foreign)), key=foreign.count)}. They count as wrong in the "
+        "parser score alone."
+    ]
+
+
+def align_with(corpus: Corpus, lines: Sequence[Located], path: Path) -> list[Record]:
+    """A file's relations, by the corpus's names and tokens."""
+    if not corpus.running_text:
         raise DiscourseError(
-            f"{path}: {corpus.name} has no document {min(strangers)!r}. Check that the "
-            "predictions were made on this corpus."
+            f"{corpus.name} has pairs of units and no running text, so a parser's output cannot be "
+            "scored on it. To score a model's labels, use discourse evaluate."
         )
-    given = {} if any("no splits were given" in w for w in corpus.warnings) else corpus.splits
-    return next((split for split, members in given.items() if names and names <= set(members)), "")
+    return align_all(lines, corpus.documents, path)
 
 
-def _words_in_gold(rows: list[tuple[int, dict[str, Any], Record]]) -> dict[str, dict[int, str]]:
-    """Each gold token's text. ``RawText`` is the character spans, joined by single spaces."""
-    words: dict[str, dict[int, str]] = defaultdict(dict)
-    for _, row, record in rows:
-        for part in (row.get(name) or {} for name in PARTS):
-            tokens = [token for token in part.get("TokenList", []) if isinstance(token, list)]
-            text, offset = part.get("RawText", ""), 0
-            for start, end in part.get("CharacterSpanList", []):
-                for first, last, index, *_ in tokens:
-                    word = text[offset + first - start : offset + last - start].strip()
-                    if start <= first < end and word:
-                        words[record.document][index] = word
-                offset += end - start + 1
-    return words
+def _against_corpus(corpus: Corpus, lines: Sequence[Located], path: Path, split: str) -> Sides:
+    predicted = align_with(corpus, lines, path)
+    names = {record.document for record in predicted}
+    title, members = part_to_score(corpus, names, split)
+    part = corpus.select(members)
+    gold, punctuation = to_records(*part), {d.id: d.punctuation for d in part.documents}
+    if (corpus.format, corpus.language) == ("CoNLL", "zh"):  # as in its files, with no class
+        gold = [replace(r, senses=tuple(s.rpartition(".")[2] for s in r.senses)) for r in gold]
+    predicted = [record for record in predicted if record.document in punctuation]
+    return Sides(gold, predicted, punctuation, describe_part(title, members, names))
+
+
+def _against_file(
+    gold_path: Path, lines: Sequence[Located], path: Path, exact: bool, split: str
+) -> Sides:
+    if split not in ("", "all", "predicted"):
+        raise DiscourseError(f"{gold_path} is one file, with no splits. Give the corpus folder.")
+    if not (truths := read_located(gold_path)):
+        raise DiscourseError(f"{gold_path}: no gold relations. Give the gold file first.")
+    gold, folder = [line.record for line in truths], gold_path.parent
+    names, documents = {record.document for record in gold}, {}
+    if find_file(folder, PARSES) and find_file(folder, ("raw",)):
+        documents = read_documents(folder, Corpus(folder.name, ""))
+    if names <= documents.keys():
+        if gold_path.name.lower() not in RELATIONS:  # it may be some system's output too
+            gold = align_all(truths, documents, gold_path)
+        predicted = align_all(lines, documents, path)
+        sides = Sides(gold, predicted, {n: d.punctuation for n, d in documents.items()}, [])
+    else:
+        sides = align_fragments(gold_path, truths, lines, path, exact)
+    said = {record.document for record in sides.predicted}
+    if split == "predicted":
+        return sides._replace(gold=[record for record in sides.gold if record.document in said])
+    if names - said:
+        sides.notes.extend(describe_part(gold_path.name, names | said, said))
+    return sides

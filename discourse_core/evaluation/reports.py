@@ -14,7 +14,7 @@ from discourse_core.corpora.records import Record, to_records
 from discourse_core.document import Relation
 from discourse_core.evaluation.intervals import Bootstrap, Estimate, divide, mean
 from discourse_core.evaluation.official import connective_tally, parser_tally, seen_senses
-from discourse_core.evaluation.scorer import MEASURES, SUBSETS, tally
+from discourse_core.evaluation.scorer import MEASURES, SUBSETS, Tally, tally
 
 DETAILS = {
     "connective": ("connective", "all"),
@@ -105,27 +105,30 @@ class ParserReport:
         self, measure: str = "parser", subset: str = "all", documents: Iterable[str] | None = None
     ) -> dict[str, Estimate]:
         """P, R and F, on all documents or on those named."""
-        sides: dict[str, tuple[list[Record], list[Record]]] = defaultdict(lambda: ([], []))
-        for side, records in enumerate((self.gold, self.predicted)):
-            for record in filter(SUBSETS[subset], records):
-                sides[record.document][side].append(record)
-        names = list(self.punctuation if documents is None else documents)
-        whole = list(filter(SUBSETS[subset], self.gold))
-        return self.bootstrap.prf(names, self._tallies(measure, [sides[n] for n in names], whole))
+        tallies = self.tallies(measure, subset)
+        names = list(tallies if documents is None else documents)
+        return self.bootstrap.prf(names, [tallies[name] for name in names])
 
-    def _tallies(
-        self, measure: str, sides: list[tuple[list[Record], list[Record]]], whole: list[Record]
-    ) -> list[Any]:
-        if self.scorer != "official":
-            if self.senses and measure == "parser":
-                sides = [([r for r in g if r.senses[0] in self.senses], p) for g, p in sides]
-            return [tally(measure, *s, self.punctuation, self.scorer == "partial") for s in sides]
-        if measure == "connective":
-            return [connective_tally(*side) for side in sides]
-        if measure == "parser":
-            seen = seen_senses(whole, self.senses)
-            return [parser_tally(*side, seen) for side in sides]
-        return [tally(measure, *side, {}) for side in sides]
+    def tallies(self, measure: str = "parser", subset: str = "all") -> dict[str, Tally]:
+        """Each document's counts of correct, predicted and gold relations."""
+        gold, predicted = defaultdict(list), defaultdict(list)
+        for grouped, records in (gold, self.gold), (predicted, self.predicted):
+            for record in filter(SUBSETS[subset], records):
+                grouped[record.document].append(record)
+        seen = seen_senses(list(filter(SUBSETS[subset], self.gold)), self.senses)
+
+        def count(truths: list[Record], guesses: list[Record]) -> Tally:
+            if self.scorer != "official":
+                if self.senses and measure == "parser":
+                    truths = [record for record in truths if record.senses[0] in self.senses]
+                return tally(measure, truths, guesses, self.punctuation, self.scorer == "partial")
+            if measure == "connective":
+                return connective_tally(truths, guesses)
+            if measure == "parser":
+                return parser_tally(truths, guesses, seen)
+            return tally(measure, truths, guesses, {})
+
+        return {name: count(gold[name], predicted[name]) for name in self.punctuation}
 
     def f1(self, measure: str = "parser", subset: str = "all") -> Estimate:
         return self.prf(measure, subset)["F"]
@@ -144,7 +147,10 @@ def by_genre(reports: Mapping[str, ParserReport]) -> dict[str, float]:
     """Parser F1 on each genre of each split, with keys such as ``news (test)``."""
     scores = {}
     for split, report in reports.items():
+        tallies = report.tallies()
         for genre in sorted(set(report.genres.values()) - {""}):
-            names = [name for name, own in report.genres.items() if own == genre]
-            scores[f"{genre} ({split})"] = report.prf(documents=names)["F"].value
+            own = {name: tallies[name] for name in tallies if report.genres[name] == genre}
+            scores[f"{genre} ({split})"] = report.bootstrap.prf(list(own), [*own.values()])[
+                "F"
+            ].value
     return scores

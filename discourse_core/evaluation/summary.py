@@ -1,0 +1,88 @@
+"""One system's figures on one corpus, as ``score`` and ``evaluate`` print them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from discourse_core.evaluation.intervals import Estimate, divide
+from discourse_core.evaluation.reports import LabelReport, ParserReport
+from discourse_core.evaluation.scorer import MEASURES, SUBSETS
+
+# By subset and measure. A parser's measure is its P, R and F1; a labeller's is one figure.
+Figures = dict[str, dict[str, Estimate | dict[str, Estimate]]]
+
+
+@dataclass(repr=False)
+class Evaluation:
+    """Scores with 95% intervals from resampling documents, and ``notes`` on what was scored."""
+
+    figures: Figures
+    notes: list[str] = field(default_factory=list)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each subset and measure. ``low`` and ``high`` bound the F1, or the ``value``."""
+        rows = {}
+        for subset, measures in self.figures.items():
+            for measure, figure in measures.items():
+                named = figure if isinstance(figure, dict) else {"value": figure}
+                *_, last = named.values()
+                values = {name: estimate.value for name, estimate in named.items()}
+                rows[subset, measure] = values | {"low": last.low, "high": last.high}
+        return pd.DataFrame(rows).T.rename_axis(["subset", "measure"])
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``--json`` prints. Under ``intervals``, each figure is replaced by ``[low, high]``."""
+
+        def plain(item: Any, bounds: bool) -> Any:
+            if isinstance(item, Estimate):
+                return [item.low, item.high] if bounds else item.value
+            found = {name: plain(inner, bounds) for name, inner in item.items()}
+            return list(found.values()) if "F1" in found else found
+
+        return plain(self.figures, False) | {"intervals": plain(self.figures, True)}
+
+    def __str__(self) -> str:
+        lines = []
+        for subset, rows in self.table().groupby("subset", sort=False):
+            lines.append(
+                f"{subset:<22}" + "".join(f"{c:>8}" for c in rows.columns[:-2]) + "  95% interval"
+            )
+            for (_, measure), (*values, low, high) in zip(rows.index, rows.values, strict=True):
+                shown = "".join(f"{value:8.4f}" for value in values)
+                lines.append(f"  {measure:<20}{shown}  [{low:.3f}, {high:.3f}]")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return "\n".join([*(f"note: {note}" for note in self.notes), str(self)])
+
+
+def parser_figures(report: ParserReport) -> Figures:
+    """The figures of ``score``, where a share of nothing is 1."""
+
+    def share(above: NDArray[Any], below: NDArray[Any]) -> Estimate:
+        return Estimate(np.where(below > 0, divide(above, below), 1))
+
+    def prf(measure: str, subset: str) -> dict[str, Estimate]:
+        tallies = report.tallies(measure, subset)
+        correct, predicted, gold = report.bootstrap.total(tallies, [*tallies.values()]).T
+        f1 = share(2 * correct, predicted + gold)
+        return {"P": share(correct, predicted), "R": share(correct, gold), "F1": f1}
+
+    return {subset: {measure: prf(measure, subset) for measure in MEASURES} for subset in SUBSETS}
+
+
+def label_figures(reports: Mapping[str, tuple[LabelReport, ArrayLike]]) -> Figures:
+    """For each level's report and its instances' types: accuracy, and F1 averaged over the labels."""
+    figures: Figures = {"all": {}}
+    for level, (report, types) in reports.items():
+        for name, estimate in report.summary().items():
+            figures["all"][f"{level}_{name.lower().replace(' ', '_')}"] = estimate
+        explicit, typed = np.equal(types, "Explicit"), np.not_equal(types, "")
+        for subset, chosen in ("explicit", explicit), ("non_explicit", typed & ~explicit):
+            if chosen.any():
+                figures.setdefault(subset, {})[f"{level}_accuracy"] = report.accuracy_on(chosen)
+    return figures
