@@ -1,8 +1,8 @@
 """§4.1: find every way to read markers into two units, then choose with three rules."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from discourse_core.chinese.lexicon import Marker, lexicon, marker_words
 from discourse_core.chinese.words import CACHED_PAIRS, Word, tokens
@@ -56,35 +56,8 @@ def find_links(pair: UnitPair) -> list[Link]:
     return [Link(lexicon()[key], reading) for key, reading in keyed if key in lexicon()]
 
 
-def resolve(links: Iterable[Link], rules: Collection[str] = RULES) -> list[Link]:
-    """Apply the rules, and return the links that remain in text order.
-
-    The paper leaves ties open. We prefer the longer marker, then the closer pair, then the earlier.
-
-    >>> [link.marker.name for link in resolve(find_links(S1))]
-    ['虽然…但', '是…而非', '也']
-    """
-    ranked = sorted(links, key=_tie_order)
-    pairs = [link for link in ranked if link.is_pair]
-    singles = _each_word_once(link for link in ranked if not link.is_pair)  # 但是, and not also 但
-
-    if "cross-unit-first" in rules:
-        pairs.sort(key=lambda link: not link.crosses)
-    if "pair-once" in rules:
-        pairs = _each_word_once(pairs)
-    if "word-pair-first" in rules:
-        paired = {at for link in pairs for at in link.characters()}
-        singles = [link for link in singles if paired.isdisjoint(link.characters())]
-    return sorted(pairs + singles, key=lambda link: [word.span for word in link.words])
-
-
-def _tie_order(link: Link) -> tuple[int, int, int]:
-    first, last = link.words[0].span, link.words[-1].span
-    gap = last.start - first.end if link.is_pair else 0
-    return -len(link.marker.name), gap, first.start
-
-
-def _each_word_once(ranked: Iterable[Link]) -> list[Link]:
+def pair_once(ranked: Iterable[Link]) -> list[Link]:
+    """Rule 1. Going down the ranking, keep a link only if all of its words are still free."""
     kept = []
     taken: set[int] = set()
     for link in ranked:
@@ -92,6 +65,46 @@ def _each_word_once(ranked: Iterable[Link]) -> list[Link]:
             kept.append(link)
             taken |= link.characters()
     return kept
+
+
+def cross_unit_first(pairs: Iterable[Link]) -> list[Link]:
+    """Rule 2. Rank the pairs that cross from one unit to the other above the rest."""
+    return sorted(pairs, key=lambda link: not link.crosses)
+
+
+def word_pair_first(singles: Iterable[Link], pairs: Iterable[Link]) -> list[Link]:
+    """Rule 3. Drop each single marker that has a character in one of the pairs."""
+    paired = {at for link in pairs for at in link.characters()}
+    return [link for link in singles if paired.isdisjoint(link.characters())]
+
+
+def tie_order(link: Link) -> tuple[int, int, int]:
+    """The paper leaves ties open. We prefer the longer marker, the closer pair, the earlier."""
+    first, last = link.words[0].span, link.words[-1].span
+    gap = last.start - first.end if link.is_pair else 0
+    return -len(link.marker.name), gap, first.start
+
+
+def resolve(
+    links: Iterable[Link], rules: Collection[str] = RULES, ties: Callable[[Link], Any] = tie_order
+) -> list[Link]:
+    """Apply the rules, and return the links that remain in text order.
+
+    >>> from discourse_core.chinese.linking import S1, find_links, resolve
+    >>> [link.marker.name for link in resolve(find_links(S1))]
+    ['虽然…但', '是…而非', '也']
+    """
+    ranked = sorted(links, key=ties)
+    pairs = [link for link in ranked if link.is_pair]
+    singles = pair_once(link for link in ranked if not link.is_pair)  # 但是, and not also 但
+
+    if "cross-unit-first" in rules:
+        pairs = cross_unit_first(pairs)
+    if "pair-once" in rules:
+        pairs = pair_once(pairs)
+    if "word-pair-first" in rules:
+        singles = word_pair_first(singles, pairs)
+    return sorted(pairs + singles, key=lambda link: [word.span for word in link.words])
 
 
 @lru_cache(CACHED_PAIRS)
