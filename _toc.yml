@@ -12,6 +12,7 @@ parts:
       - file: notebooks/zh_markers
       - file: notebooks/zh_coarse
       - file: notebooks/zh_features
+      - file: notebooks/zh_gap
       - file: notebooks/zh_fine
   - caption: English parsing (2015)
     chapters:
@@ -20,6 +21,7 @@ parts:
       - file: notebooks/en_filter
       - file: notebooks/en_non_explicit
       - file: notebooks/en_parser
+      - file: notebooks/en_gap
   - caption: Evaluation
     chapters:
       - file: notebooks/zh_evaluation

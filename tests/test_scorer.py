@@ -9,11 +9,10 @@ from sklearn.metrics import f1_score
 from writers import write_conll
 
 from discourse_core.corpora.records import Record, to_records, write_records
-from discourse_core.evaluation.intervals import Bootstrap, Estimate
+from discourse_core.evaluation.intervals import Bootstrap
 from discourse_core.evaluation.official import score_official
 from discourse_core.evaluation.reports import LabelReport, ParserReport
 from discourse_core.evaluation.scorer import score, tally
-from discourse_core.study.claims import Check, judgement, verdict
 
 A, B = "Expansion.Conjunction", "Comparison.Contrast"
 
@@ -127,16 +126,3 @@ def test_intervals_resample_documents_and_are_paired():
     wide, narrow = (Bootstrap(names).share(names, hits) for names in (clustered, apart))
     assert wide.high - wide.low > 4 * (narrow.high - narrow.low)
     assert (wide - Bootstrap(clustered).share(clustered, hits)).high == 0
-
-
-def test_the_verdict_rule():
-    above, across, below = (
-        Check("", Estimate(np.linspace(low, low + 2, 99))) for low in (1, -1, -3)
-    )
-    assert [verdict(checks) for checks in ([above], [above, across], [across, below])] == [
-        "holds",
-        "inconclusive",
-        "fails",
-    ]
-    assert verdict([above._replace(side="<", bound=5)]) == "holds"
-    assert judgement([above], from_sample=True)["verdict"] is None

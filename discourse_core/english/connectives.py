@@ -32,6 +32,11 @@ def gold_connective(document: Document, relation: Relation, inventory: str = "tr
     return tokens
 
 
+def connectives_in(part: Part) -> frozenset[str]:
+    """Every connective that the gold relations use."""
+    return frozenset(form(d, gold_connective(d, r)) for d, r in part.flat()) - {""}
+
+
 def scan(document: Document, inventory: Collection[str]) -> Iterator[Node]:
     """The nodes, in level order, whose words spell a connective. Of a chain, only the highest."""
     for tree in document.trees:
@@ -58,8 +63,7 @@ class ConnectiveClassifier(BaseEstimator):
         self.features, self.inventory, self.c = features, inventory, c
 
     def fit(self, part: Part) -> Self:
-        seen = {form(d, gold_connective(d, r)) for d, r in part.flat()} - {""}
-        self.forms_ = PDTB2 if self.inventory == "pdtb2" else frozenset(seen)
+        self.forms_ = PDTB2 if self.inventory == "pdtb2" else connectives_in(part)
         examples = self.examples(part)
         rows = [self._describe(document, node) for document, node, _ in examples]
         self.model_ = fit_maxent(rows, [gold for *_, gold in examples], self.c, "connectives")

@@ -1,137 +1,192 @@
-"""The papers' 17 claims, and the one rule that judges them."""
+"""What the papers claim, each in our words and with its place, and what we ask besides."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from discourse_core.evaluation.intervals import Estimate
-from discourse_core.evaluation.stored import to_json
+KINDS = {
+    "method": "about a method",
+    "corpus": "about the paper's corpus",
+    "assumption": "an assumption",
+    "construction": "an argument from how the method is built",
+    "question": "our own question",
+}
 
 
 class Claim(NamedTuple):
-    notebook: str
+    kind: str
+    place: str  # in the paper
     statement: str
-    evidence: str  # the paper's
+    evidence: str  # what the paper prints in support
+    notebook: str
+    section: str  # the heading there over our table
 
 
 CLAIMS = {
     "zh1": Claim(
-        "zh_relations",
+        "corpus",
+        "§3, Table 1",
         "Expansion is the largest class and Temporal the smallest, "
         "and explicit relations outnumber implicit ones.",
-        "Expansion 47%, Temporal 6%; 70% explicit (Table 1).",
+        "Expansion 47%, Temporal 6%; 70% explicit.",
+        "zh_relations",
+        "Relations by class",
     ),
     "zh2": Claim(
+        "method",
+        "§5.1, Table 2",
+        "From easiest to hardest, the classes run Expansion, Comparison, Contingency, Temporal.",
+        "F 0.78, 0.75, 0.73 and 0.53.",
         "zh_coarse",
-        "F runs Expansion > Comparison > Contingency > Temporal.",
-        "0.78, 0.75, 0.73, 0.53 (Table 2).",
+        "Scores by class",
     ),
     "zh3": Claim(
-        "zh_features",
+        "method",
+        "§5.1, Table 3",
         "Word unigrams (F5) are the best single feature, Marker-Sum (F7) is second, "
         "and Marker-Precedence (F8) fourth.",
-        "Macro F 0.60, 0.58 and 0.43, with POS (F4) third at 0.56 (Table 3).",
+        "Macro F 0.60, 0.58 and 0.43, with parts of speech (F4) third at 0.56.",
+        "zh_features",
+        "Scores by feature",
     ),
     "zh4": Claim(
-        "zh_features",
+        "method",
+        "§5.1, Table 3",
         "Marker-Sum (F7) beats word unigrams (F5) on Contingency, Comparison and Expansion.",
-        "0.63 against 0.58, 0.61 against 0.51, 0.70 against 0.67 (Table 3).",
+        "F 0.63 against 0.58, 0.61 against 0.51, and 0.70 against 0.67.",
+        "zh_features",
+        "Scores by feature",
     ),
     "zh5": Claim(
-        "zh_fine", "Fine-grained labelling is much harder than coarse.", "0.57 against 0.75 (§5.2)."
+        "method",
+        "§5.2",
+        "Fine-grained labelling scores lower than four-way labelling.",
+        "0.57 against 0.75.",
+        "zh_fine",
+        "Scores by subtype",
     ),
     "zh6": Claim(
+        "method",
+        "§5.2, Table 4",
+        "The subtypes that score best tend to be the larger ones.",
+        "The four subtypes at 0.70 or above have 147 to 1,468 instances.",
         "zh_fine",
-        "Larger subtypes score higher.",
-        "The four subtypes at 0.70 or above have 147 to 1,468 instances (Table 4).",
+        "What makes a subtype easy?",
     ),
     "zh7": Claim(
+        "method",
+        "§5.2",
+        "The subtypes of Temporal and of Expansion are easier than the others.",
+        "Mean F 0.43 and 0.45, against 0.41 for Contingency and 0.35 for Comparison.",
         "zh_fine",
-        "The subtypes of Temporal and Expansion are the easiest.",
-        "Mean F 0.43 and 0.45, against 0.41 for Contingency and 0.35 for Comparison (§5.2).",
+        "What makes a subtype easy?",
     ),
     "zh8": Claim(
-        "zh_markers", "The linking rules pick the right markers.", "One example; never measured."
+        "method",
+        "§4.1, Figure 1",
+        "Together, the three linking rules pick the right markers out of the possible ones.",
+        "One worked example, and no figure.",
+        "zh_markers",
+        "Do the rules pick the right markers?",
     ),
     "en1": Claim(
+        "method",
+        "§2.1.1, Table 1",
+        "A level-order scan of the tree finds a high share of the connectives.",
+        "13,911 found in the training part.",
         "en_connectives",
-        "A level-order scan of the tree finds nearly all connectives.",
-        "13,911 found in the training part (Table 1).",
+        "What the scan finds",
     ),
     "en2": Claim(
+        "assumption",
+        "§2.1.1",
+        "A word's place in the tree helps to tell whether it is a connective, "
+        "and so does the word itself.",
+        "F 0.901 with both, and no figure for either alone. The tree features are from earlier work.",
         "en_connectives",
-        "Syntax separates discourse uses from other uses, beyond the connective's string.",
-        "F 0.901 with all features; no figure for the string alone (§2.1.1).",
+        "Judging the candidates",
     ),
     "en3": Claim(
+        "method",
+        "§2.1.2",
+        "Pruning alone has low recall, and the rest-of-sentence candidate boosts Arg2's.",
+        "Recall 37.5% for Arg1 and 51.3% for Arg2, which rises to 93.1%.",
         "en_arguments",
-        "Pruning alone has low recall, and the rest-of-sentence candidate repairs Arg2's.",
-        "Recall 37.5% for Arg1 and 51.3% for Arg2, which rises to 93.1% (§2.1.2).",
+        "What pruning can reach",
     ),
     "en4": Claim(
-        "en_arguments", "Another sentence supplies only Arg1.", "Stated without a figure (§2.1.2)."
+        "assumption",
+        "§2.1.2",
+        "The sentence before a connective supplies only Arg1.",
+        "Reported from the authors' experiments, with no figure.",
+        "en_arguments",
+        "Where arguments lie",
     ),
     "en5": Claim(
+        "construction",
+        "§2.1.2",
+        "No pruned candidate can overlap its connective, so a constraint against that is useless.",
+        "No figure is needed: a sibling of the path cannot hold the connective.",
         "en_arguments",
-        "The constraint that no argument overlaps the connective is useless.",
-        "Argued: a sibling of the path cannot contain the connective (§2.1.2).",
+        "Where arguments lie",
     ),
     "en6": Claim(
+        "assumption",
+        "§2.2",
+        "Explicit and non-explicit relations do not share a sentence.",
+        "No figure; the authors call it an assumption.",
         "en_filter",
-        "Explicit and non-explicit relations never share a sentence.",
-        "Assumed (§2.2).",
+        "The filter",
     ),
     "en7": Claim(
-        "en_non_explicit",
+        "corpus",
+        "§2.2.2 and §2.2.3, Tables 3 and 4",
         "AltLex is negligible, and EntRel is the most frequent non-explicit sense.",
-        "AltLex 2.9%; EntRel 23.2%, ahead of Conjunction at 18.6% (Tables 3 and 4).",
+        "AltLex 2.94%; EntRel 23.2%, ahead of Conjunction at 18.64%.",
+        "en_non_explicit",
+        "What there is to find",
     ),
     "en8": Claim(
+        "assumption",
+        "§2.2.3",
+        "The words at the edges of the arguments help to predict a non-explicit sense.",
+        "No figure; an intuition drawn from earlier work.",
         "en_non_explicit",
-        "Edge words predict the non-explicit sense better than the majority does.",
-        "Argued from earlier work; never measured (§2.2.3).",
+        "How well it does",
     ),
     "en9": Claim(
+        "method",
+        "§3 and §4, Table 5",
+        "Finding the arguments is the weak stage, and drags the whole parser down.",
+        "On test, F is 0.7867 for connectives and 0.0457 for both arguments.",
         "en_parser",
-        "Argument extraction is what sinks the parser.",
-        "On test, F is 0.79 for connectives and 0.046 for both arguments (Table 5).",
+        "Which stage loses the most?",
     ),
 }
 
-
-class Check(NamedTuple):
-    """One thing that a claim implies: an estimate lies above (">") or below ("<") a bound."""
-
-    what: str
-    estimate: Estimate
-    side: str = ">"
-    bound: float = 0.0
-
-    @property
-    def outcome(self) -> str:
-        low, high = self.estimate.low, self.estimate.high
-        margins = (low - self.bound, high - self.bound)
-        if self.side == "<":
-            margins = (self.bound - high, self.bound - low)
-        return "holds" if margins[0] > 0 else "fails" if margins[1] <= 0 else "inconclusive"
-
-
-def verdict(checks: Sequence[Check]) -> str:
-    """A claim fails if any check fails, and holds only if every check holds."""
-    outcomes = {check.outcome for check in checks}
-    return "fails" if "fails" in outcomes else "holds" if outcomes == {"holds"} else "inconclusive"
-
-
-def judgement(checks: Sequence[Check], from_sample: bool) -> dict[str, Any]:
-    """The checks and the verdict as stored. The sample earns no verdict."""
-    return {
-        "verdict": None if from_sample else verdict(checks),
-        "checks": [
-            {
-                "what": check.what,
-                "estimate": to_json(check.estimate),
-                "claimed": f"{check.side} {check.bound:g}",
-                "outcome": None if from_sample else check.outcome,
-            }
-            for check in checks
-        ],
-    }
+# The authors claim none of these, so no answer counts for or against them.
+QUESTIONS = {
+    "q1": Claim(
+        "question",
+        "",
+        "Does each linking rule add something to the other two?",
+        "",
+        "zh_markers",
+        "Do the rules pick the right markers?",
+    ),
+    "q2": Claim(
+        "question",
+        "",
+        "Does Arg2 always end within the sentence of its connective?",
+        "",
+        "en_arguments",
+        "Where arguments lie",
+    ),
+    "q3": Claim(
+        "question",
+        "",
+        "Does it help to demand at least one Arg1 and one Arg2?",
+        "",
+        "en_arguments",
+        "From labels to arguments",
+    ),
+}
+JUDGED = CLAIMS | QUESTIONS

@@ -4,37 +4,67 @@ from typing import Any
 
 from discourse_core.display.html import BLUE, GREEN, GREY, ORANGE, PINK, Html, box, escape
 from discourse_core.display.tables import draw_table
-from discourse_core.study.claims import CLAIMS
+from discourse_core.study.claims import JUDGED, KINDS, QUESTIONS
+from discourse_core.study.verdicts import DEFAULT, DEPENDS, WORDS, tipping
+from discourse_core.text.languages import LANGUAGES
 
 SAMPLE_NOTICE = (
     "This ran on the bundled sample: a few model-written, model-labelled clauses, recombined. "
     "Its scores say nothing about real text, and no verdict is drawn from them."
 )
-ORIGINALS = {"en": "PDTB 2", "zh": "HIT-CDTB"}
-COLOURS = {"holds": GREEN, "fails": PINK, "inconclusive": GREY, None: ORANGE}
+MET = {"holds": "yes", "fails": "no", "inconclusive": "unclear"}
 
 
 def source_notice(corpus: dict[str, Any]) -> Html:
-    name, original = escape(corpus["name"]), ORIGINALS[corpus["language"]]
+    name, original = escape(corpus["name"]), LANGUAGES[corpus["language"]].original_corpus
     if corpus["source"] == "sample":
         return box("Sample data.", SAMPLE_NOTICE, ORANGE)
     if corpus["source"] == "open":
         return box(
             f"Data: {corpus['name']}.",
-            f"It stands in for the paper's {original}, so our figures test the paper's claims and "
-            "do not reproduce its numbers. Brackets are 95% intervals.",
+            f"It stands in for the paper's {original}, so our rerun tests the paper's claims and "
+            "cannot reproduce its printed numbers. Brackets are 95% intervals.",
             BLUE,
         )
     return box("Your corpus.", f"This ran on {name}. Brackets are 95% intervals.", BLUE)
 
 
 def draw_judgement(key: str, judged: dict[str, Any]) -> Html:
-    verdict, checks = judged["verdict"], judged["checks"]
-    title = f"Claim {key}: {verdict}." if verdict else f"Claim {key}: no verdict on the sample."
-    table = {
-        "caption": f"The paper's evidence: {CLAIMS[key].evidence} Ours:",
-        "columns": [["ours"], ["claimed"], ["check"]],
-        "rows": [check["what"] for check in checks],
-        "cells": [[check["estimate"], check["claimed"], check["outcome"]] for check in checks],
-    }
-    return box(title, escape(CLAIMS[key].statement), COLOURS[verdict]) + draw_table(table)
+    """The verdict, the checks behind it, and what the other readings make of it."""
+    claim, verdict = JUDGED[key], judged["verdict"]
+    name = "Our question" if key in QUESTIONS else "Claim"
+    body = escape(claim.statement)
+    if key not in QUESTIONS:
+        body += f" <small>({escape(claim.place)}; {KINDS[claim.kind]}.)</small>"
+    title = f"{name} {key}: {verdict or 'no verdict on the sample'}."
+    if claim.evidence:
+        body += f"<br><small>Printed: {escape(claim.evidence)}</small>"
+    drawn = box(title, body, _colour(claim.kind, verdict))
+    tipped = tipping(judged)
+    caption = f"Under {DEFAULT}: {judged['by default']}." if tipped else "Our rerun."
+    drawn += _draw_checks(caption, judged["checks"])
+    for reading in tipped:
+        found = judged["readings"][reading]
+        drawn += _draw_checks(f"Under “{reading}”: {found['verdict']}.", found["checks"])
+    if verdict and (same := [name for name in judged.get("readings", ()) if name not in tipped]):
+        note = f"Readings that give the default's verdict: {'; '.join(same)}."
+        drawn += Html(f"<p><small>{escape(note)}</small></p>")
+    return drawn
+
+
+def _draw_checks(caption: str, checks: list[dict[str, Any]]) -> Html:
+    return draw_table(
+        {
+            "caption": caption,
+            "columns": [["found"], ["needed"], ["met?"]],
+            "rows": [check["what"] for check in checks],
+            "cells": [[c["estimate"], c["claimed"], MET.get(c["outcome"])] for c in checks],
+        }
+    )
+
+
+def _colour(kind: str, verdict: str | None) -> str:
+    words = WORDS[kind]
+    return {words.some: BLUE, words.none: PINK, words.all: GREEN, DEPENDS: ORANGE}.get(
+        verdict or "", GREY
+    )

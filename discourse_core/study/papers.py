@@ -1,6 +1,23 @@
-"""The figures printed in the two papers, to set beside ours."""
+"""The figures printed in the two papers, and tables that set our rerun beside them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
 
 from discourse_core.document import CLASSES
+
+RERUN, PRINTED = "our rerun", "printed"
+# Where our name for a row or column is not the printed one, a table gives both.
+BOTH_NAMES = {
+    "weighted": "weighted (Micro-Avg)",
+    "macro": "macro (Macro-Avg)",
+    "connective": "connective (Explicit Conn.)",
+    "arg1": "Arg1 (Arg1 Ext.)",
+    "arg2": "Arg2 (Arg2 Ext.)",
+    "arg12": "both (Arg1 Arg2 Ext.)",
+    "parser": "Parser",
+}
 
 # Chen, Liao, Huang and Chen (2016), on HIT-CDTB. Their "Micro-Avg" rows stand under "weighted".
 
@@ -55,8 +72,8 @@ ZH_TABLE4 = {  # instances, P, R, F
     "expansion.parallel": (1468, 0.75, 0.71, 0.73),
     "expansion.compatible selection": (74, 0.52, 0.81, 0.63),
     "expansion.incompatible selection": (130, 0.29, 0.46, 0.36),
-    "weighted": (8326, 0.58, 0.57, 0.57),
 }
+ZH_TABLE4_AVERAGE = (8326, 0.58, 0.57, 0.57)  # printed as "Micro-average"
 ZH_SUBTYPE_SIZES = {label.partition(".")[2]: row[0] for label, row in ZH_TABLE4.items()}
 ZH_WITHIN_CLASS = {  # §5.2: subtypes, mean F, standard deviation
     "temporal": (2, 0.43, 0.15),
@@ -155,3 +172,40 @@ EN_TABLE5 = {  # P, R, F
         "parser": (0.0346, 0.0372, 0.0358),
     },
 }
+
+
+def as_printed(value: Any) -> Any:
+    """A paper's figure, with the digits that it was printed with."""
+    return f"{value:.4f}".removesuffix("0").removesuffix("0") if isinstance(value, float) else value
+
+
+def beside_printed(rerun: pd.DataFrame, printed: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    """Each column of our rerun with the printed one next to it. No row of either is left out."""
+    rows = list(dict.fromkeys([*rerun.index, *printed]))
+    columns = {}
+    for at, column in enumerate(rerun.columns):
+        name = BOTH_NAMES.get(column, column)
+        columns[name, RERUN] = [rerun[column].get(row) for row in rows]
+        columns[name, PRINTED] = [
+            as_printed(printed[row][at]) if row in printed else None for row in rows
+        ]
+    return pd.DataFrame(columns, [BOTH_NAMES.get(row, row) for row in rows], dtype=object)
+
+
+def with_nearest(
+    printed: Mapping[str, Sequence[Any]],
+    columns: Sequence[str],
+    rerun: pd.Series,
+    nearest: Mapping[str, str],
+) -> pd.DataFrame:
+    """Every printed row under its own name, then our nearest label and its figure, if there is one.
+
+    ``nearest`` maps our labels to the paper's, for a corpus that names them otherwise.
+    """
+    ours = {theirs: label for label, theirs in nearest.items() if label in rerun.index}
+    rows = {}
+    for name, figures in printed.items():
+        label = ours.get(name, name if name in rerun.index else None)
+        rows[name] = [*map(as_printed, figures), label, rerun.get(label)]
+    heads = [*((PRINTED, c) for c in columns), (RERUN, "nearest label"), (RERUN, rerun.name)]
+    return pd.DataFrame(list(rows.values()), list(rows), pd.MultiIndex.from_tuples(heads), object)

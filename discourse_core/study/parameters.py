@@ -75,6 +75,8 @@ TYPES: dict[str, Any] = {
     "inventory": Literal["auto", "train", "pdtb2"],
     "c": _Positive,
     "constraints": bool,
+    "matching": Literal["contained", "equal"],
+    "drops": Literal["relation", "connective"],
     "label_share": _Share,
     "rebuild_share": _Share,
     "contested": Literal["probable", "arg1", "arg2"],

@@ -4,7 +4,7 @@ import ast
 import gc
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ from discourse_core.evaluation.reports import ParserReport
 from discourse_core.evaluation.stored import leaves, table_data, table_rows, to_json
 from discourse_core.parallel import connect
 from discourse_core.study import settings, sources
-from discourse_core.study.claims import Check, judgement
+from discourse_core.study.claims import JUDGED
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import versions
 from discourse_core.study.folders import RunFolder, recorded, run_name
@@ -37,6 +37,7 @@ from discourse_core.study.memo import Validated, validate_once
 from discourse_core.study.notices import draw_judgement, source_notice
 from discourse_core.study.parameters import suggest, validate
 from discourse_core.study.results import FORMAT
+from discourse_core.study.verdicts import Check, judgement
 from discourse_core.text.languages import LANGUAGES
 
 
@@ -105,6 +106,7 @@ class Run:
         self.senses = settings.sense_inventory(corpus, parameters.get("senses", "auto"))
         if LANGUAGES[corpus.language].task == "labelling" and self.senses:
             settings.restrict_instances(corpus, self.senses)
+        self.comparable = settings.is_comparable(corpus)
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")
         self.quotable = corpus.source != "user" or parameters.get("quote", False)
@@ -188,8 +190,17 @@ class Run:
         self._store("charts", {key: chart})
         display(plots.draw_chart(self.results["charts"][key]), metadata={"record": {"chart": key}})
 
-    def judge(self, claim: str, checks: Sequence[Check]) -> None:
-        self._store("claims", {claim: judgement(checks, self.corpus.source == "sample")})
+    def judge(
+        self, claim: str, readings: Mapping[str, Any], checks: Callable[[Any], Sequence[Check]]
+    ) -> None:
+        """Judge a claim by its checks, on what was found under each reading of the paper."""
+        if not self.comparable:
+            note = "The papers speak of four classes of relation, and this corpus has other labels."
+            display(box(f"No verdict on {claim}.", note, GREY))
+            return
+        checked = {title: checks(found) for title, found in readings.items()}
+        judged = judgement(JUDGED[claim].kind, checked, self.corpus.source == "sample")
+        self._store("claims", {claim: judged})
         drawing = draw_judgement(claim, self.results["claims"][claim])
         display(drawing, metadata={"record": {"claim": claim}})
 

@@ -8,10 +8,11 @@ from discourse_core.corpora.hit import SUBTYPES
 from discourse_core.corpora.senses import (
     SHARED_TASK_CHINESE,
     SHARED_TASK_ENGLISH,
+    has_class,
     spell,
     under_class,
 )
-from discourse_core.document import coarse
+from discourse_core.document import CLASSES, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.text.languages import LANGUAGES
 
@@ -22,6 +23,14 @@ def is_original(corpus: Corpus) -> bool:
         return corpus.format == "HIT-CDTB"
     senses = Counter(r.sense for relations in corpus.relations.values() for r in relations)
     return sum(senses[sense] for sense in SHARED_TASK_ENGLISH) >= 0.9 * senses.total()
+
+
+def is_comparable(corpus: Corpus) -> bool:
+    """Whether the labels are the papers' four classes, without which no claim can be judged."""
+    if LANGUAGES[corpus.language].task == "labelling":
+        return {coarse(instance.label) for instance in corpus.instances} == set(CLASSES)
+    senses = [r.sense for found in corpus.relations.values() for r in found if r.type != "EntRel"]
+    return sum(map(has_class, senses)) >= 0.9 * len(senses)
 
 
 def sense_inventory(corpus: Corpus, senses: str | Sequence[str]) -> Sequence[str] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from discourse_core.chinese.lexicon import lexicon
-from discourse_core.chinese.linking import find_links, major_marker, resolve
+from discourse_core.chinese.linking import Link, find_links, major_marker, resolve, tie_order
 from discourse_core.corpora.corpus import Instance
 from discourse_core.document import EXPLICIT
 from discourse_core.evaluation.intervals import Bootstrap, Estimate
@@ -26,8 +26,16 @@ def coverage(instances: Sequence[Instance], seed: int = 0) -> Estimate:
     return Bootstrap(documents, seed).share(documents, listed)
 
 
+def _earlier_first(link: Link) -> tuple[int, int, int]:
+    length, gap, start = tie_order(link)
+    return length, start, gap
+
+
+TIES = {"closer": tie_order, "earlier": _earlier_first}
+
+
 def score_rules(
-    instances: Sequence[Instance], rules: Collection[str], seed: int = 0
+    instances: Sequence[Instance], rules: Collection[str], seed: int = 0, ties: str = "closer"
 ) -> dict[str, Estimate]:
     """P, R and F of the markers that the rules keep, and how often the major one is the gold."""
     tallies, major = [], []
@@ -35,7 +43,7 @@ def score_rules(
         text = instance.pair.first + instance.pair.second
         solid = {at for at, character in enumerate(text) if not character.isspace()}
         gold = solid & {at for span in instance.connective for at in range(*span)}
-        kept = resolve(find_links(instance.pair), rules)
+        kept = resolve(find_links(instance.pair), rules, TIES[ties])
         right = [link for link in kept if link.characters() & solid == gold]
         tallies.append((bool(right), len(kept), 1))
         major.append(major_marker(kept) in right)

@@ -1,0 +1,78 @@
+"""Two of the 2016 paper's features, looked into: why F6 is weak, and why our F4 is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from discourse_core.chinese.features import Collocations, Feature, Pairs, count, number
+from discourse_core.chinese.words import CACHED_PAIRS
+from discourse_core.document import UnitPair
+from discourse_core.evaluation.crossval import Task
+from discourse_core.text import tag_chinese
+
+CONJUNCTION = "c"  # jieba's one tag for them all
+Mix = Mapping[str, Sequence[int]]  # each class's instances: all, explicit and implicit
+
+
+def collocations_kept(task: Task, floor: int) -> dict[str, Any]:
+    """The word pairs that F6 learns without the first fold, and how often that fold has one."""
+    held = task.folds == task.folds.min()
+    chosen = Collocations(min_count=floor).fit(task.pairs[~held])
+    met = chosen.transform(task.pairs[held]).getnnz(axis=1) > 0
+    return {
+        "pairs kept": len(chosen.counts_),
+        "seen once": int((chosen.counts_ == 1).sum()),
+        "held-out instances with a pair": float(met.mean()),
+    }
+
+
+def _cells(task: Task, mix: Mix) -> Iterator[tuple[Any, int]]:
+    """For each class and type, the task's instances of it, and its size in the mix."""
+    for name, (_, explicit, implicit) in mix.items():
+        for kind, size in ("Explicit", explicit), ("Implicit", implicit):
+            yield np.flatnonzero((task.labels == name) & (task.types == kind)), size
+
+
+def has_the_mix(task: Task, mix: Mix) -> bool:
+    """Whether there are enough instances of every class and type to draw the mix from."""
+    return all(len(rows) >= 25 for rows, _ in _cells(task, mix))
+
+
+def with_the_mix(task: Task, mix: Mix) -> Task:
+    """The largest random part of a task that has the classes and types in the shares of Table 1."""
+    cells = list(_cells(task, mix))
+    scale = min(len(rows) / size for rows, size in cells)
+    shuffle = np.random.default_rng(task.seed).permutation
+    drawn = [shuffle(rows)[: round(scale * size)] for rows, size in cells]
+    kept = np.sort(np.concatenate(drawn))
+    instances = [task.instances[at] for at in kept]
+    return replace(task, instances=instances, labels=task.labels[kept], folds=task.folds[kept])
+
+
+class TagsThatNameConjunctions(Feature):
+    """F4 under a tag set in which each conjunction is a tag of its own. A probe, and no reading."""
+
+    def fit(self, pairs: Pairs, labels: Any = None) -> Self:
+        self.tags_ = number(map(finer_tags, pairs))
+        self.names_ = list(self.tags_)
+        return self
+
+    def transform(self, pairs: Pairs) -> Any:
+        return count([finer_tags(pair) for pair in pairs], self.tags_)
+
+
+@lru_cache(CACHED_PAIRS)
+def finer_tags(pair: UnitPair) -> list[str]:
+    """Each word's tag with its unit, except that a conjunction stands for itself.
+
+    >>> finer_tags(UnitPair("下雨", "但是"))
+    ['v in unit 1', '但是 in unit 2']
+    """
+    return [
+        f"{word if tag == CONJUNCTION else tag} in unit {unit}"
+        for unit, text in enumerate((pair.first, pair.second), 1)
+        for word, tag, _ in tag_chinese(text)
+    ]
