@@ -8,9 +8,12 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from discourse_core.commands import add_encoding
 from discourse_core.errors import DiscourseError
+from discourse_core.files import assuming_encoding
 
 COMMANDS = ("parse", "label", "train", "book", "sweep", "check", "score", "compare", "students")
+READ_NO_TEXT = ("compare", "students")  # the others take --encoding
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,13 +25,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module = import_module(f"discourse_core.commands.{name}")
         command = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
-        command.set_defaults(run=module.run)
+        if name not in READ_NO_TEXT:
+            add_encoding(command)
+        command.set_defaults(run=module.run, encoding=None)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     try:
-        return options.run(options) or 0
+        with assuming_encoding(options.encoding):
+            return options.run(options) or 0
     except BrokenPipeError:  # the reader, such as head, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -3,6 +3,8 @@
 import hashlib
 import io
 import os
+import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,30 +21,85 @@ ENCODINGS = (
     *("gb18030", "big5", "cp1252"),
 )
 _HEAD = 2**22  # bytes that decide the encoding
+# In the environment, so that it reaches the notebooks that a command runs.
+ENCODING_VARIABLE = "DISCOURSE_ENCODING"
+_guessed: set[str] = set()  # so that a file which is read twice gets one note
+
+
+@contextmanager
+def assuming_encoding(encoding: str | None) -> Iterator[None]:
+    """Within the block, any file that is not Unicode is read in this encoding, with no guess."""
+    _guessed.clear()
+    before = os.environ.get(ENCODING_VARIABLE, "")
+    os.environ[ENCODING_VARIABLE] = encoding or before
+    try:
+        yield
+    finally:
+        os.environ[ENCODING_VARIABLE] = before
 
 
 def stream_lines(source: Path | BinaryIO, name: object = None) -> Iterator[str]:
     """The lines of a file, one at a time, with their line ends as they were saved."""
-    name, remedy = name or source, "If it is a text file, save it again as UTF-8."
-    number, encoding = 0, None
+    name, number, encoding = name or source, 0, None
     try:
         with source.open("rb") if isinstance(source, Path) else source as file:
-            head = file.read(_HEAD)
+            encoding = _encoding_of(file.read(_HEAD), name)
             file.seek(0)
-            encoding = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_HEAD)[
-                "encoding"
-            ]
-            if encoding is None:
-                raise DiscourseError(f"{name}: this is a binary file, not text. {remedy}")
-            encoding = encoding.replace("ascii", "utf-8")  # the rest of the file may go beyond it
             with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
                 for number, line in enumerate(text, 1):  # noqa: B007 - the error names it
                     line.encode()  # fails on any byte that could not be decoded
                     yield line
     except UnicodeError:
-        raise DiscourseError(f"{name} line {number}: not valid {encoding} text. {remedy}") from None
+        raise DiscourseError(
+            f"{name} line {max(number, 1)}: not valid {encoding} text. "
+            "Give its encoding with --encoding, or save it again as UTF-8."
+        ) from None
     except OSError as error:
         raise DiscourseError(f"{name}: {error.strerror}. Check the path.") from None
+
+
+def _encoding_of(head: bytes, name: object) -> str:
+    guess = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
+    given = os.environ.get(ENCODING_VARIABLE)
+    if guess == "ascii":  # the rest of a long file may go beyond it
+        return given if given and len(head) == _HEAD else "utf-8"
+    if guess and guess.lower().startswith("utf"):
+        return guess
+    if given:
+        return given
+    if guess is None:
+        raise DiscourseError(
+            f"{name}: this is a binary file, not text. If it is text, give its --encoding."
+        )
+    if str(name) not in _guessed:
+        _guessed.add(str(name))
+        print(
+            f"note: {name} is not Unicode, so it was read as {guess}, which is a guess. "
+            "If the text looks wrong, give --encoding.",
+            file=sys.stderr,
+        )
+    return guess
+
+
+@contextmanager
+def office_file(path: Path, kind: str) -> Iterator[None]:
+    """Around a library's reading of a Word or Excel file, each of which is a zip archive."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_FILE_BYTES:
+            raise DiscourseError(
+                f"{path}: unpacks to more than the limit of 1 GiB. Split the file."
+            )
+        yield
+    except DiscourseError:
+        raise
+    except (FileNotFoundError, PermissionError) as error:
+        raise DiscourseError(f"{path}: {error.strerror}. Check the path.") from None
+    except Exception:  # the libraries raise whatever their parts do
+        raise DiscourseError(
+            f"{path}: not a readable {kind} file. Open it in {kind}, and save it with no password."
+        ) from None
 
 
 def read_text(path: Path) -> str:
@@ -76,11 +133,18 @@ def file_digest(path: Path) -> str:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """Every file below a folder, in order, except hidden ones."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    """Every file below a folder, in order, except hidden ones. A linked folder is entered once."""
+    found, root = [], folder.resolve()
+    seen = {root, *root.parents}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        for name in sorted(folders):
+            real = (path := Path(parent, name)).resolve()
+            reached_anyway = path.is_symlink() and real.is_relative_to(root)
+            if name.startswith((".", "__MACOSX")) or reached_anyway or real in seen:
+                folders.remove(name)
+            else:
+                seen.add(real)
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     return sorted(found)
 
 

@@ -1,5 +1,7 @@
-"""Spread work over the cores of this machine, or over a Dask cluster, through joblib."""
+"""Spread work over the cores of this machine, or over a Dask cluster."""
 
+import gc
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -7,6 +9,7 @@ from discourse_core.errors import DiscourseError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+AHEAD = 3  # items for each worker, so that none of them waits for the next
 
 
 def connect(address: str) -> Any:
@@ -35,14 +38,26 @@ def map_in_order(
     if jobs == 1 and not scheduler:
         yield from map(function, items)
         return
-    from contextlib import nullcontext
-    from itertools import islice
+    with connect(scheduler) if scheduler else _processes(jobs) as pool:
+        options = {"pure": False} if scheduler else {}
+        workers = max(sum(pool.nthreads().values()), 1) if scheduler else jobs
+        waiting: deque[Any] = deque()
+        try:
+            for item in items:
+                waiting.append(pool.submit(function, item, **options))
+                if len(waiting) > AHEAD * workers:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            for future in waiting:
+                future.cancel()
 
-    from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
-    backend, jobs = ("dask", -1) if scheduler else ("loky", jobs)
-    with connect(scheduler) if scheduler else nullcontext(), parallel_config(backend, n_jobs=jobs):
-        items, window = iter(items), 8 * effective_n_jobs(jobs)
-        with Parallel() as parallel:
-            while batch := list(islice(items, window)):
-                yield from parallel(delayed(function)(item) for item in batch)
+def _processes(jobs: int) -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return ProcessPoolExecutor(
+        jobs, initializer=gc.set_threshold, initargs=gc.get_threshold(), env=one_thread
+    )

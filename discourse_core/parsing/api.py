@@ -1,32 +1,18 @@
 """The functions for raw text."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-from discourse_core.corpora.pairs import read_pair
-from discourse_core.display.text import draw_text
-from discourse_core.document import Relation, Spans, quote
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
 from discourse_core.improved.parser import Connective, Parser
+from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
-from discourse_core.parsing.pairs import label_batch
-from discourse_core.parsing.windows import cut, parse_batch
-
-
-class Parsed(list[Relation]):
-    """A list of relations that knows its ``text``, and draws itself in a notebook."""
-
-    def __init__(self, text: str, relations: Iterable[Relation] = ()) -> None:
-        super().__init__(relations)
-        self.text = text
-
-    def quote(self, spans: Spans) -> str:
-        """The words of an argument or a connective."""
-        return quote(self.text, spans)
-
-    def _repr_html_(self) -> str:
-        return draw_text(self.text, self)._repr_html_()
+from discourse_core.parsing.pairs import Row, label_rows, to_label
+from discourse_core.parsing.parsed import Parsed, gather
+from discourse_core.parsing.windows import Window, cut, parse_windows
 
 
 def parse(
@@ -45,7 +31,45 @@ def parse(
     >>> [(found.quote(r.connective), r.sense, found.quote(r.arg1)) for r in found]
     [('because', 'Contingency.Cause.Reason', 'We stayed at home')]
     """
-    return Parsed(text, _relations(text, Choice(language, system, model), False))
+    return _parse_one(text, Choice(language, system, model), connectives=False)
+
+
+def parse_many(
+    texts: Iterable[str],
+    language: str | None = None,
+    system: str = "improved",
+    model: str | Path | None = None,
+    on_error: Callable[[DiscourseError], None] | None = None,
+) -> Iterator[Parsed]:
+    """What ``parse`` gives for each text, in order, and many times faster on short ones.
+
+    ``texts`` is any iterable, and is read a little at a time. Each result's ``name`` is its label
+    in a pandas column or a dict, or else its position. A bad text raises ``DiscourseError``; given
+    ``on_error``, such as ``print``, that is called with the error, and the text's result is empty.
+
+    >>> [len(found) for found in parse_many(["We left because it rained.", "Hello."])]
+    [1, 0]
+    """
+    choice, items = Choice(language, system, model), _named(texts, "texts", "parse")
+    names: deque[Any] = deque()
+
+    def windows() -> Iterator[Window]:
+        for name, text in items:
+            names.append(name)
+            try:
+                yield from cut(place := f"Text {name!r}", [check_text(text, place)], choice)
+            except DiscourseError as error:
+                if on_error is None:
+                    raise
+                on_error(error)
+                yield from cut("", [], choice)
+
+    def results() -> Iterator[Parsed]:
+        for parsed in gather(parse_windows(windows(), choice)):
+            parsed.name = names.popleft()
+            yield parsed
+
+    return results()
 
 
 def find_connectives(
@@ -59,7 +83,7 @@ def find_connectives(
     >>> [found.spans for found in find_connectives("I bought bread and milk, and she cooked.")]
     [(Span(start=25, end=28),)]
     """
-    relations = _relations(text, Choice(language, system, model), True)
+    relations = _parse_one(text, Choice(language, system, model), connectives=True)
     return [Connective(r.connective, r.probability or 0) for r in relations]
 
 
@@ -75,13 +99,42 @@ def label(
     >>> label("因为下雨，", "所以我们没出门。").fine
     'contingency.cause.reason-first'
     """
-    choice, pair = Choice(language, system, model), read_pair("The pair", first, second)
-    return label_batch([(pair, choice.language_of(f"{first} {second}"))], choice)[0]
+    choice = Choice(language, system, model)
+    return next(label_rows([to_label(first, second, "The pair", choice)], choice))[1]
+
+
+def label_many(
+    pairs: Iterable[tuple[str, str]],
+    language: str | None = None,
+    system: str = "improved",
+    model: str | Path | None = None,
+) -> Iterator[Label]:
+    """What ``label`` gives for each pair, in order, and many times faster.
+
+    ``pairs`` is any iterable, read a little at a time, or a pandas table of two columns.
+
+    >>> [found.coarse for found in label_many([("If it rains,", "we stay."), ("他很累，", "但是他来了。")])]
+    ['contingency', 'comparison']
+    """
+    choice = Choice(language, system, model)
+    if hasattr(pairs, "itertuples"):
+        pairs = pairs.itertuples(index=False)
+    items = _named(pairs, "pairs", "label")
+
+    def rows() -> Iterator[Row]:
+        for name, pair in items:
+            if isinstance(pair, str) or not isinstance(pair, Collection) or len(pair) != 2:
+                raise DiscourseError(f"Pair {name!r} is not two units. Give (first, second).")
+            first, second = pair
+            yield to_label(first, second, f"Pair {name!r}", choice)
+
+    return (found for _, found in label_rows(rows(), choice))
 
 
 def load_parser(language: str, system: str = "improved", model: str | Path | None = None) -> Parser:
     """The parser behind ``parse``, to run one stage at a time on documents from ``read_document``.
 
+    >>> from discourse_core.document import Span
     >>> from discourse_core.text import read_document
     >>> document = read_document("We left because it rained.", "en")
     >>> load_parser("en").find_arguments([document], [[(Span(8, 15),)]])[0][0].arg1
@@ -90,10 +143,19 @@ def load_parser(language: str, system: str = "improved", model: str | Path | Non
     return Choice(language, system, model).parser(language)
 
 
-def _relations(text: str, choice: Choice, connectives: bool) -> Iterator[Relation]:
-    if not isinstance(text, str):
+def _parse_one(text: str, choice: Choice, connectives: bool) -> Parsed:
+    windows = cut("The text", [check_text(text, "The text")], choice)
+    [parsed] = gather(parse_windows(windows, choice, connectives))
+    parsed.name = ""
+    return parsed
+
+
+def _named(items: Any, things: str, single: str) -> Iterable[tuple[Any, Any]]:
+    """Each item with its label, if it is in a pandas column or a dict, or else its position."""
+    if hasattr(items, "columns"):
+        raise DiscourseError('Expected one column, not a whole table. Give, say, table["text"].')
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise DiscourseError(
-            f"Expected the text as a str, not {type(text).__name__}. Read it first."
+            f"Expected many {things}, not one {type(items).__name__}. Give a list, or call {single}."
         )
-    for window in cut("The text", [text], choice):
-        yield from map(window.in_whole, parse_batch([window], choice, connectives)[0].relations)
+    return items.items() if hasattr(items, "items") else enumerate(items)

@@ -1,7 +1,10 @@
-"""Write a parser's results as readable text, JSON lines, HTML or DISRPT rows."""
+"""Write a parser's results as readable text, JSON lines, a table, HTML or DISRPT rows."""
 
+import csv
+import io
 import json
 import re
+import tempfile
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -9,9 +12,11 @@ from typing import Any, NamedTuple
 from discourse_core.display.relations import pieces
 from discourse_core.display.text import Text, as_page, draw_texts
 from discourse_core.document import Relation, Spans, unbroken
-from discourse_core.parsing.windows import Result, Window
+from discourse_core.parsing.parsed import column_names, gather
+from discourse_core.parsing.windows import Result
 
 COLOURS = {"Arg1": "\033[34m", "Arg2": "\033[32m", "connective": "\033[1;4;33m"}
+_FORMULA = re.compile(r'(?![-+][\d.]*(?:[eE][-+]?\d+)?%?\Z)[\s"]*[-+=@]')  # but not a number
 RELS_COLUMNS = (
     "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
     "unit1_sent unit2_sent dir rel_type orig_label label"
@@ -48,20 +53,26 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
 
-def cell(text: str) -> str:
+def defuse(text: str) -> str:
     """Text that a spreadsheet will not run as a formula.
 
-    >>> cell("=1+1"), cell("so")
-    ("'=1+1", 'so')
+    >>> defuse("=1+1"), defuse("so"), defuse("-2.5")
+    ("'=1+1", 'so', '-2.5')
     """
-    text = printable(text).strip()
-    return f"'{text}" if text.lstrip('" ').startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
-def json_line(row: dict[str, Any]) -> str:
+def cell(text: str) -> str:
+    """One line for a table of tabs."""
+    return defuse(printable(text).strip())
+
+
+def json_line(row: Any) -> str:
     """JSON that keeps Chinese readable, and escapes whatever some program takes for a line end."""
     text = json.dumps(row, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(
+        "[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text
+    )
 
 
 def as_text(results: Iterable[Result], colour: bool = False) -> Iterator[str]:
@@ -112,28 +123,35 @@ def as_jsonl(results: Iterable[Result]) -> Iterator[str]:
                 "Arg2": part(item, relation.arg2),
                 "Connective": part(item, relation.connective),
             }
-            yield json_line(row)
+            columns = dict(result.window.columns)
+            yield json_line(row | {"Columns": columns} if columns else row)
 
 
 def as_html(results: Iterable[Result]) -> Iterator[str]:
-    yield as_page(draw_texts(_whole_texts(results)), "Discourse relations")
+    texts = [Text(found.text, found, found.language, found.name) for found in gather(results)]
+    yield as_page(draw_texts(texts), "Discourse relations")
 
 
-def _whole_texts(results: Iterable[Result]) -> list[Text]:
-    """Each document, put together again from its windows."""
-    documents: list[list[tuple[Window, list[Relation]]]] = []
-    for window, _, relations in results:
-        documents += [[]] * (window.offset == 0)
-        documents[-1].append((window, relations))
-    return [
-        Text(
-            "".join(window.text[slice(*window.own)] for window, _ in parts),
-            [window.in_whole(relation) for window, relations in parts for relation in relations],
-            parts[0][0].language,
-            parts[0][0].name,
-        )
-        for parts in documents
-    ]
+def as_csv(results: Iterable[Result]) -> Iterator[str]:
+    """A row for each relation, with a byte-order mark, from which Excel knows that it is UTF-8."""
+    carried: dict[str, None] = {}
+    # The header needs the columns of every table, so the rows wait in a file until it is known.
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
+        for parsed in gather(results):
+            carried |= dict.fromkeys(parsed.columns)
+            print(json.dumps(list(parsed.rows())), file=waiting)
+        header = column_names(carried)
+        yield "\ufeff" + _csv_line(header)
+        waiting.seek(0)
+        for rows in map(json.loads, waiting):
+            for row in rows:
+                yield _csv_line(row.get(name) for name in header)
+
+
+def _csv_line(values: Iterable[Any]) -> str:
+    texts = (v if isinstance(v, str) else "" if v is None else json_line(v) for v in values)
+    csv.writer(line := io.StringIO()).writerow(map(defuse, texts))
+    return line.getvalue().removesuffix("\r\n")
 
 
 def as_rels(results: Iterable[Result]) -> Iterator[str]:
@@ -187,6 +205,7 @@ def _ranges(indices: Sequence[int], shift: int) -> str:
 WRITERS: dict[str, Callable[[Iterable[Result]], Iterator[str]]] = {
     "text": as_text,
     "jsonl": as_jsonl,
+    "csv": as_csv,
     "html": as_html,
     "rels": as_rels,
 }

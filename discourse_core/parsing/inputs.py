@@ -3,24 +3,38 @@
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
 from discourse_core.files import files_under, stream_lines
 
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 STDIN = Path("-")
 
 
 class Faults:
-    """Reports each fault at once and counts it, so that one bad input does not stop the rest."""
+    """Reports each fault at once and counts it, so that one bad input does not stop the rest.
 
-    count = 0
+    Call it with an error, or use it in a ``with`` block, which a fault then ends.
+    """
+
+    def __init__(self, stop: bool = False) -> None:
+        self.stop, self.count = stop, 0
 
     def __call__(self, error: DiscourseError) -> None:
+        if self.stop:
+            raise error
         self.count += 1
         print(f"error: {error}", file=sys.stderr)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, DiscourseError):
+            self(error)
+        return isinstance(error, DiscourseError)
 
     def status(self, things: str) -> int:
         if self.count:
@@ -28,23 +42,46 @@ class Faults:
         return int(self.count > 0)
 
 
-def find_texts(paths: Sequence[Path], faults: Faults) -> list[Path]:
-    """The named files, and the text files in the named folders."""
+def note_skipped(name: object, skipped: Counter[str]) -> None:
+    for reason, count in skipped.items():
+        print(f"note: {name}: passed over {count:,} {reason}.", file=sys.stderr)
+
+
+def check_text(text: object, place: str) -> str:
+    """The value, if it is text."""
+    if not isinstance(text, str):
+        missing = text is None or str(text) in ("nan", "<NA>", "NaT")
+        remedy = 'Drop it, or fill it with "".' if missing else "Read or convert it first."
+        raise DiscourseError(
+            f"{place} is {text if missing else type(text).__name__}, not a str. {remedy}"
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise DiscourseError(
+            f"{place} has a lone surrogate at character {error.start}, so it was decoded wrongly. "
+            "Read it again with the right encoding."
+        ) from None
+    return str(text)
+
+
+def find_files(paths: Sequence[Path], suffixes: Sequence[str], faults: Faults) -> list[Path]:
+    """The named files, and those with the suffixes in the named folders."""
     found = []
     for path in paths or [STDIN]:
         if not path.is_dir():
             found.append(path)
             continue
         files = files_under(path)
-        texts = [file for file in files if file.suffix.lower() in TEXT_SUFFIXES]
+        found += (texts := [file for file in files if file.suffix.lower() in suffixes])
+        others = Counter(
+            f"{f.suffix.lower()} files" for f in files if f.suffix.lower() not in suffixes
+        )
+        note_skipped(path, others)
         if not texts:
-            faults(DiscourseError(f"{path}: no .txt or .md file here. Name the files to parse."))
-        elif others := len(files) - len(texts):
-            print(
-                f"note: {path}: passed over {others:,} files that are not .txt or .md.",
-                file=sys.stderr,
+            faults(
+                DiscourseError(f"{path}: no text, Word or HTML file here. Name the files to parse.")
             )
-        found += texts
     return found
 
 

@@ -1,31 +1,64 @@
 """Label given pairs of units, in either language."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
+from discourse_core.corpora.pairs import read_pair
 from discourse_core.corpora.senses import in_text_order
 from discourse_core.document import Relation, Span, UnitPair, coarse
+from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
-from discourse_core.improved.labelling.features import forget
 from discourse_core.improved.parser import Parser
+from discourse_core.parallel import map_in_order
+from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
+from discourse_core.parsing.windows import batches
 from discourse_core.text import read_document
+from discourse_core.text.chinese import widen_marks
+from discourse_core.text.languages import LANGUAGES
 
 
-def label_batch(batch: Sequence[tuple[UnitPair, str]], choice: Choice) -> list[Label]:
-    """A label for each pair, which comes with its language."""
+class Row(NamedTuple):
+    pair: UnitPair
+    language: str
+    line: int = 0  # in the user's table
+
+
+def to_label(first: object, second: object, place: str, choice: Choice, line: int = 0) -> Row:
+    """A user's pair, checked, with its language."""
+    units = []
+    for order, unit in ("first", first), ("second", second):
+        units.append(check_text(unit, f"{place}: the {order} unit").replace("\ufeff", "").strip())
+        if not units[-1]:
+            raise DiscourseError(f"{place}: the {order} unit is empty. A relation needs two.")
+    return Row(read_pair(place, *units), choice.language_of(" ".join(units), place), line)
+
+
+def label_rows(
+    rows: Iterable[Row], choice: Choice, jobs: int = 1, scheduler: str | None = None
+) -> Iterator[tuple[Row, Label]]:
+    """Each row with its label, in order."""
+    groups = batches(rows, lambda row: len(row.pair.first) + len(row.pair.second))
+    for labelled in map_in_order(partial(_label_batch, choice=choice), groups, jobs, scheduler):
+        yield from labelled
+
+
+def _label_batch(batch: Sequence[Row], choice: Choice) -> list[tuple[Row, Label]]:
     labels: dict[int, Label] = {}
-    for language in {language for _, language in batch}:
-        members = [at for at, (_, own) in enumerate(batch) if own == language]
-        model, pairs = choice.model(language), [batch[at][0] for at in members]
+    for language in {row.language for row in batch}:
+        members = [at for at, row in enumerate(batch) if row.language == language]
+        model, pairs = choice.model(language), [batch[at].pair for at in members]
         if model.labeller:
+            if not LANGUAGES[language].spaced:
+                pairs = [UnitPair(widen_marks(p.first), widen_marks(p.second)) for p in pairs]
             found = model.labeller.label(pairs)
-            forget()
         else:
             found = _with_parser(choice.parser(language), pairs)
         labels.update(zip(members, found, strict=True))
-    return [labels[at] for at in range(len(batch))]
+    return [(row, labels[at]) for at, row in enumerate(batch)]
 
 
 def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
@@ -50,6 +83,7 @@ def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
         classes: Counter[str] = Counter()
         for subtype, chance in subtypes.items():
             classes[coarse(subtype)] += chance  # type: ignore[assignment]
-        top, fine = classes.most_common(1)[0][0], max(subtypes, key=subtypes.__getitem__)
+        top = classes.most_common(1)[0][0]
+        fine = max((name for name in subtypes if coarse(name) == top), key=subtypes.__getitem__)
         labels.append(Label(top, round(classes[top], 4), fine, round(subtypes[fine], 4)))
     return labels

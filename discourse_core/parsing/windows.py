@@ -1,15 +1,22 @@
 """Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from discourse_core.document import Document, Relation, Span
+from discourse_core.errors import DiscourseError
+from discourse_core.parallel import map_in_order
 from discourse_core.parsing.models import Choice
 from discourse_core.text import read_document
+from discourse_core.text.markup import FENCE, without_markup
 
 WINDOW = 100_000  # characters
 MARGIN = 5_000  # of context on each side, which is more than a relation reaches
+
+Item = TypeVar("Item")
+Columns = tuple[tuple[str, Any], ...]  # names and values
 
 
 class Window(NamedTuple):
@@ -18,9 +25,12 @@ class Window(NamedTuple):
     text: str
     offset: int  # of ``text`` in the whole
     own: Span  # the part of ``text`` whose relations this window reports
+    columns: Columns = ()  # the rest of its row, if the text is a cell of a table
 
     def in_whole(self, relation: Relation) -> Relation:
         """A relation of this window, with offsets into the whole text."""
+        if not self.offset:
+            return relation
         arg1, arg2, connective = (
             tuple(Span(start + self.offset, end + self.offset) for start, end in spans)
             for spans in (relation.arg1, relation.arg2, relation.connective)
@@ -34,7 +44,8 @@ class Result(NamedTuple):
     relations: list[Relation]  # with offsets into the window
 
 
-def cut(name: str, lines: Iterable[str], choice: Choice) -> Iterator[Window]:
+def cut(name: str, lines: Iterable[str], choice: Choice, columns: Columns = ()) -> Iterator[Window]:
+    """The windows of one text, which has at least one."""
     held: list[str] = []
     size = offset = start = 0
     language = ""
@@ -45,24 +56,46 @@ def cut(name: str, lines: Iterable[str], choice: Choice) -> Iterator[Window]:
             if size >= (end := start + WINDOW) + MARGIN:
                 text = "".join(held)
                 language = language or choice.language_of(text, name)
-                yield Window(name, language, text[: end + MARGIN], offset, Span(start, end))
+                yield Window(
+                    name, language, text[: end + MARGIN], offset, Span(start, end), columns
+                )
                 held, start = [text[end - MARGIN :]], MARGIN
+                if len(FENCE.findall(text, 0, end - MARGIN)) % 2:  # it starts in a block of code
+                    held = ["```\n" + held[0][4:]]
                 size, offset = len(held[0]), offset + end - MARGIN
     text = "".join(held)
-    yield Window(name, language or choice.language_of(text, name), text, offset, Span(start, size))
+    yield Window(
+        name, language or choice.language_of(text, name), text, offset, Span(start, size), columns
+    )
 
 
-def batches(windows: Iterable[Window]) -> Iterator[list[Window]]:
-    """Short texts travel together, because each call to the parser has a fixed cost."""
-    batch: list[Window] = []
+def batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Short texts travel together, because each call to a model has a fixed cost."""
+    batch: list[Item] = []
     size = 0
-    for window in windows:
-        batch.append(window)
-        if (size := size + len(window.text) + 100) >= WINDOW:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    try:
+        for item in items:
+            batch.append(item)
+            if (size := size + length(item) + 100) >= WINDOW:
+                yield batch
+                batch, size = [], 0
+    except DiscourseError:  # what came before a bad input is still good
+        yield from [batch] * bool(batch)
+        raise
+    yield from [batch] * bool(batch)
+
+
+def parse_windows(
+    windows: Iterable[Window],
+    choice: Choice,
+    connectives: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[Result]:
+    """A result for each window, in order."""
+    work = partial(parse_batch, choice=choice, connectives=connectives)
+    for results in map_in_order(work, batches(windows, lambda w: len(w.text)), jobs, scheduler):
+        yield from results
 
 
 def parse_batch(batch: Sequence[Window], choice: Choice, connectives: bool = False) -> list[Result]:
@@ -82,5 +115,5 @@ def parse_batch(batch: Sequence[Window], choice: Choice, connectives: bool = Fal
         for at, document, relations in zip(members, documents, found, strict=True):
             own = range(*batch[at].own)
             kept = [r for r in relations if (r.connective or r.arg2)[0].start in own]
-            results[at] = Result(batch[at], document, kept)
+            results[at] = Result(batch[at], document, without_markup(document, kept))
     return [results[at] for at in range(len(batch))]

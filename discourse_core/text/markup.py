@@ -1,7 +1,10 @@
 """Blank out whatever in a text is not prose. Any text may be Markdown, or have a little of it."""
 
 import re
+from dataclasses import replace
 from typing import Any
+
+from discourse_core.document import Document, Relation, Span, Spans
 
 FENCE = re.compile(r"^ {0,3}```[^`\n]*$", re.MULTILINE)  # opens or closes a block of code
 _TAG = re.compile(r"<!--.*?-->|</?[A-Za-z][^<>]*>|<!--.*", re.DOTALL)
@@ -30,6 +33,28 @@ def hide_markup(text: str) -> str:
             pieces += _blank(source[done:start].decode()), prose
             done = end
     return "".join([*pieces, _blank(source[done:].decode())])
+
+
+def without_markup(document: Document, relations: list[Relation]) -> list[Relation]:
+    """The relations with a gap wherever a span ran over markup, which lies between tokens."""
+    text, tokens = document.text, document.tokens
+    if hide_markup(text) == text:
+        return relations
+
+    def cut(spans: Spans) -> Spans:
+        pieces: list[Span] = []
+        for span in spans:
+            first, *rest = [tokens[at] for at in document.indices([span])] or [span]
+            pieces.append(first)
+            for token in rest:
+                joins = not text[pieces[-1].end : token.start].strip()
+                pieces.append(Span(pieces.pop().start, token.end) if joins else token)
+        return tuple(pieces)
+
+    return [
+        replace(r, arg1=cut(r.arg1), arg2=cut(r.arg2), connective=cut(r.connective))
+        for r in relations
+    ]
 
 
 def _prose(event: Any, source: bytes, start: int, end: int) -> str | None:
