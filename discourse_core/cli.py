@@ -12,7 +12,18 @@ from discourse_core.commands import add_encoding
 from discourse_core.errors import DiscourseError
 from discourse_core.files import assuming_encoding
 
-COMMANDS = ("parse", "label", "train", "book", "sweep", "check", "score", "compare", "students")
+COMMANDS = (
+    "parse",
+    "label",
+    "train",
+    "book",
+    "sweep",
+    "check",
+    "score",
+    "evaluate",
+    "compare",
+    "students",
+)
 READ_NO_TEXT = ("compare", "students")  # the others take --encoding
 
 
