@@ -1,6 +1,6 @@
 """What became of each gold relation, and whether probabilities can be believed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,14 +8,13 @@ import numpy as np
 
 from discourse_core.corpora.records import Record
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.evaluation.scorer import what_counts
 
 FATES = ("right", "wrong sense", "Arg1 wrong", "Arg2 wrong", "both arguments wrong", "not found")
 
 
 def _words(report: ParserReport, record: Record) -> tuple[frozenset[int], ...]:
-    return tuple(
-        frozenset(a) - report.punctuation[record.document] for a in (record.arg1, record.arg2)
-    )
+    return what_counts("arg12", record, report.punctuation)[1]
 
 
 def fates(report: ParserReport) -> list[tuple[str, int | None]]:
@@ -35,12 +34,39 @@ def fates(report: ParserReport) -> list[tuple[str, int | None]]:
             found.append(("not found", None))
             continue
         guess = report.predicted[at]
-        first, second = (
-            a != b for a, b in zip(_words(report, gold), _words(report, guess), strict=True)
-        )
-        wrong = 1 + first + 2 * second
-        found.append((FATES[0 if wrong == 1 and guess.senses[0] in gold.senses else wrong], at))
+        truth, said = _words(report, gold), _words(report, guess)
+        fate = {
+            (True, True): "right" if guess.senses[0] in gold.senses else "wrong sense",
+            (False, True): "Arg1 wrong",
+            (True, False): "Arg2 wrong",
+            (False, False): "both arguments wrong",
+        }[truth[0] == said[0], truth[1] == said[1]]
+        found.append((fate, at))
     return found
+
+
+def count_fates(report: ParserReport) -> dict[str, dict[str, int]]:
+    """How many explicit and non-explicit gold relations met each fate."""
+    explicit = (gold.explicit for gold in report.gold)
+    counts = Counter(zip((fate for fate, _ in fates(report)), explicit, strict=True))
+    return {f: {"explicit": counts[f, True], "non-explicit": counts[f, False]} for f in FATES}
+
+
+def funnel(report: ParserReport) -> dict[str, dict[str, Any]]:
+    """The share of the gold explicit relations that clears each of a pipeline's hurdles in turn."""
+    hurdles = {
+        "connective found": set(FATES) - {"not found"},
+        "+ both arguments right": {"right", "wrong sense"},
+        "+ sense right": {"right"},
+    }
+    met = zip(report.gold, fates(report), strict=True)
+    outcomes = [(gold.document, fate) for gold, (fate, _) in met if gold.explicit]
+    documents, rows, before = [name for name, _ in outcomes], {}, 1.0
+    for hurdle, cleared in hurdles.items():
+        share = report.bootstrap.share(documents, [fate in cleared for _, fate in outcomes])
+        passed = share.value / before if before else None
+        rows[hurdle], before = {"of those that got this far": passed, "of all": share}, share.value
+    return rows
 
 
 def reliability(

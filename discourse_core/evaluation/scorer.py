@@ -1,7 +1,7 @@
 """Precision, recall and F1, with each prediction matched to at most one gold relation."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ SUBSETS: dict[str, Callable[[Record], bool]] = {
 PARTIAL_OVERLAP = 0.7
 
 Punctuation = Mapping[str, Collection[int]]  # token indices, by document
+Compared = tuple[str, tuple[frozenset[int], ...]]  # a document, and sets of its tokens
 Scores = dict[str, dict[str, tuple[float, float, float]]]
 
 
@@ -65,33 +66,15 @@ def tally(
     """Count the largest one-to-one matching under one measure."""
     if measure == "connective":
         gold, predicted = [r for r in gold if r.explicit], [r for r in predicted if r.explicit]
-    truths = [_spans(measure, record, punctuation) for record in gold]
-    guesses = [_spans(measure, record, punctuation) for record in predicted]
-    if partial and measure != "connective":
-        pairs = [
-            (p, g)
-            for p, g in _overlapping(gold, truths, predicted, guesses)
-            if measure != "parser" or predicted[p].senses[0] in gold[g].senses
-        ]
-        return Tally(largest_matching(pairs), len(predicted), len(gold))
-
-    waiting: dict[Hashable, list[int]] = defaultdict(list)
-    for g, record in enumerate(gold):
-        for sense in set(record.senses) if measure == "parser" else [""]:
-            if measure != "connective" or record.connective:
-                waiting[record.document, truths[g], sense].append(g)
-    claims: dict[Hashable, list[int]] = defaultdict(list)
-    for p, record in enumerate(predicted):
-        claims[record.document, guesses[p], record.senses[0] if measure == "parser" else ""].append(
-            p
-        )
-    if measure != "parser":
-        correct = sum(min(len(ps), len(waiting[key])) for key, ps in claims.items())
-    else:  # gold may accept several senses, so the first gold that fits is not always the best
-        correct = largest_matching(
-            [(p, g) for k, ps in claims.items() for p in ps[: len(waiting[k])] for g in waiting[k]]
-        )
-    return Tally(correct, len(predicted), len(gold))
+    truths = [what_counts(measure, record, punctuation) for record in gold]
+    guesses = [what_counts(measure, record, punctuation) for record in predicted]
+    alike = _overlapping if partial and measure != "connective" else _identical
+    allowed = list(alike(guesses, truths))  # (prediction, gold), by their places in the lists
+    if measure == "parser":
+        allowed = [(p, g) for p, g in allowed if predicted[p].senses[0] in gold[g].senses]
+    if measure == "connective":  # some gold relations do not say where theirs is
+        allowed = [(p, g) for p, g in allowed if gold[g].connective]
+    return Tally(largest_matching(allowed), len(predicted), len(gold))
 
 
 def largest_matching(pairs: Sequence[tuple[int, int]]) -> int:
@@ -102,29 +85,36 @@ def largest_matching(pairs: Sequence[tuple[int, int]]) -> int:
     return int((maximum_bipartite_matching(graph) >= 0).sum())
 
 
-def _spans(measure: str, record: Record, punctuation: Punctuation) -> tuple[frozenset[int], ...]:
+def what_counts(measure: str, record: Record, punctuation: Punctuation) -> Compared:
+    """The part of a relation that a measure looks at: its document, and sets of its tokens."""
     if measure == "connective":
-        return (frozenset(record.connective),)
+        return record.document, (frozenset(record.connective),)
     marks = punctuation.get(record.document, ())
     both = {"arg1": [record.arg1], "arg2": [record.arg2]}.get(measure, [record.arg1, record.arg2])
-    return tuple(frozenset(i for i in argument if i not in marks) for argument in both)
+    return record.document, tuple(frozenset(t for t in tokens if t not in marks) for tokens in both)
+
+
+def _identical(
+    guesses: Sequence[Compared], truths: Sequence[Compared]
+) -> Iterator[tuple[int, int]]:
+    places = defaultdict(list)
+    for g, truth in enumerate(truths):
+        places[truth].append(g)
+    return ((p, g) for p, guess in enumerate(guesses) for g in places[guess])
 
 
 def _overlapping(
-    gold: Sequence[Record],
-    truths: Sequence[tuple[frozenset[int], ...]],
-    predicted: Sequence[Record],
-    guesses: Sequence[tuple[frozenset[int], ...]],
+    guesses: Sequence[Compared], truths: Sequence[Compared]
 ) -> Iterator[tuple[int, int]]:
     """The (prediction, gold) pairs in which every span reaches a token F1 of 0.7."""
     by_token = defaultdict(list)
-    for g, spans in enumerate(truths):
+    for g, (document, spans) in enumerate(truths):
         for index in spans[0] or [-1]:
-            by_token[gold[g].document, index].append(g)
-    for p, spans in enumerate(guesses):
-        for g in {g for i in spans[0] or [-1] for g in by_token[predicted[p].document, i]}:
+            by_token[document, index].append(g)
+    for p, (document, spans) in enumerate(guesses):
+        for g in {g for index in spans[0] or [-1] for g in by_token[document, index]}:
             if all(
                 a == b or 2 * len(a & b) / (len(a) + len(b)) >= PARTIAL_OVERLAP
-                for a, b in zip(spans, truths[g], strict=True)
+                for a, b in zip(spans, truths[g][1], strict=True)
             ):
                 yield p, g
