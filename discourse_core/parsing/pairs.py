@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from discourse_core.corpora.pairs import read_pair
@@ -19,6 +19,8 @@ from discourse_core.parsing.windows import batches
 from discourse_core.text import read_document
 from discourse_core.text.chinese import widen_marks
 from discourse_core.text.languages import LANGUAGES
+
+_in_text_order = lru_cache(1024)(in_text_order)  # every pair asks about every sense
 
 
 class Row(NamedTuple):
@@ -79,7 +81,7 @@ def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
     for [relation], [chances] in zip(
         relations, parser.sense_probabilities(documents, relations), strict=True
     ):
-        subtypes = {in_text_order(s, relation.arg1 < relation.arg2): p for s, p in chances.items()}
+        subtypes = {_in_text_order(s, relation.arg1 < relation.arg2): p for s, p in chances.items()}
         classes: Counter[str] = Counter()
         for subtype, chance in subtypes.items():
             classes[coarse(subtype)] += chance  # type: ignore[assignment]
