@@ -3,13 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from discourse_core import load_parser
+from discourse_core import label, load_parser, parse
 from discourse_core.corpora.written import as_written
-from discourse_core.evaluation.crossval import make_task
+from discourse_core.document import UnitPair, coarse
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.improved import labeller
 from discourse_core.improved.parser import train_parser
-from discourse_core.learning.linear import Features, Linear
-from discourse_core.study.measures.folds import fold_labellers, pool
+from discourse_core.improved.stages.tagger import Tagger
+from discourse_core.improved.stages.words import Words
+from discourse_core.parsing.models import Choice
 
 
 @pytest.fixture(scope="module")
@@ -61,21 +63,85 @@ def test_a_document_parses_the_same_alone_and_in_a_batch(english, chinese):
         assert shipped.predict(part.documents) == [shipped.predict([d])[0] for d in part.documents]
 
 
-def test_held_out_scores_do_not_see_their_own_labels():
-    rows, noise = np.arange(400), np.random.default_rng(0).random(200) > 0.5
-    features, targets = Features(400, [rows // 2]), noise[rows // 2]
-    model, held_out = Linear.fit(features, targets, 10, folds=rows // 2 % 2)
-    assert np.mean((model.scores(features)[:, 0] > 0) == targets) > 0.9
-    assert np.mean((held_out[:, 0] > 0) == targets) < 0.65
+def test_the_tagger_learns_tags_labels_and_heads(english):
+    train, dev = english.part("train").documents, english.part("dev").documents
+    tagger = Tagger.fit(Words(train), Words(train, tags=True, dependencies=True))
+    truth, guess = Words(dev, tags=True, dependencies=True), Words(dev)
+    tagger.tag(guess)
+    for column in "tag", "label", "head":
+        assert np.mean(getattr(truth, column) == getattr(guess, column)) > 0.85, column
 
 
-def test_the_labeller_learns_the_sample_and_nothing_from_the_fold_that_it_labels(chinese):
-    task = make_task(chinese, folds=2)
-    said = pool(fold_labellers(chinese, None, 2), task.pairs, task.folds)[0]
-    assert np.mean(said == task.labels) > 0.9
-    held = [i for i in chinese.instances if chinese.folds(2)[i.document] == 0]
-    swapped = {i: replace(i, label=other.label) for i, other in zip(held, held[::-1], strict=True)}
-    spoilt = replace(chinese, instances=[swapped.get(i, i) for i in chinese.instances])
-    assert (pool(fold_labellers(spoilt, None, 2), task.pairs, task.folds)[0] == said)[
-        task.folds == 0
-    ].all()
+def test_the_shipped_tagger_on_real_text(gdtb):
+    dev = gdtb.part("dev").documents[::3]
+    truth, guess = Words(dev, tags=True, dependencies=True), Words(dev)
+    load_parser("en").tagger.tag(guess)
+    for column, least in {"tag": 0.93, "label": 0.78, "head": 0.72}.items():
+        assert np.mean(getattr(truth, column) == getattr(guess, column)) > least, column
+    assert (guess.sentence[guess.head] == guess.sentence).all()
+    assert guess.depth.max() < 100  # a cycle would reach it
+
+
+def test_the_english_candidates_hold_most_answers(gdtb):
+    assert load_parser("en").candidate_recall(gdtb.part("dev")) > 0.7
+
+
+def test_probabilities_are_near_the_share_that_is_right(gdtb):
+    dev = gdtb.part("dev")
+    predicted = load_parser("en").predict(dev.documents)
+    for low, high in (0, 0.3), (0.3, 0.5), (0.5, 1.01):
+        band = [[r for r in found if low <= r.probability < high] for found in predicted]
+        stated = np.mean([r.probability for found in band for r in found])
+        assert ParserReport(dev, band).prf()["P"].value == pytest.approx(stated, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("text", "connective", "sense", "arguments"),
+    [
+        ("外面下大雨，所以我们没出门。", "所以", "Contingency.Cause.Result", ("外面下大雨", "所以我们没出门")),
+        ("他很努力，但是他没有成功。", "但是", "Comparison.Concession.Arg2-as-denier", ("他很努力", "但是他没有成功")),
+        ("我们没出门，因为外面下大雨。", "因为", "Contingency.Cause.Reason", ("我们没出门", "因为外面下大雨")),
+    ],
+)  # fmt: skip
+def test_the_shipped_chinese_parser(text, connective, sense, arguments):
+    found = parse(text)
+    (relation,) = found
+    assert (found.quote(relation.connective), relation.sense) == (connective, sense)
+    assert (found.quote(relation.arg1), found.quote(relation.arg2)) == arguments
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "subtype"),
+    [
+        ("因为下雨，", "所以我们没出门。", "contingency.cause.reason-first"),
+        ("我们没出门，", "因为外面下雨。", "contingency.cause.reason-after"),
+        ("如果你去，", "我就去。", "contingency.condition.cond-first"),
+        ("雖然他很累，", "但是他繼續工作。", "comparison.concession.denier-after"),
+        ("他先吃了饭，", "然后去上班。", "temporal.asynchronous.earlier-first"),
+    ],
+)
+def test_the_shipped_chinese_labeller(first, second, subtype):
+    assert label(first, second).fine == subtype
+
+
+def test_a_label_s_subtype_is_of_its_class_and_batches_change_nothing(monkeypatch):
+    units = "天气很热 他喜欢喝茶 我们走了 门开着 孩子们在唱歌 这很重要 没有人知道 她回到家".split()
+    pairs = [UnitPair(a + "，", b + "。") for a in units for b in units]
+    model = Choice().model("zh").labeller
+    labels = model.label(pairs)
+    top, fine = (level.argmax(axis=1) for level in model.levels(model.scores(pairs)))
+    assert any(
+        model.classes[a] != coarse(model.subtypes[b]) for a, b in zip(top, fine, strict=True)
+    )
+    assert [coarse(found.fine) for found in labels] == [model.classes[at] for at in top]
+    assert all(found.coarse == coarse(found.fine) for found in labels)
+
+    monkeypatch.setattr(labeller, "BATCH", 100)
+    sizes, scores = [], labeller.Labeller.scores
+    monkeypatch.setattr(
+        labeller.Labeller,
+        "scores",
+        lambda self, batch: sizes.append(len(batch)) or scores(self, batch),
+    )
+    assert model.label(pairs) == labels
+    assert max(sizes) <= 10

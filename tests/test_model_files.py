@@ -7,10 +7,16 @@ import numpy as np
 import pytest
 
 from discourse_core import DiscourseError, label, parse
+from discourse_core.document import UnitPair
+from discourse_core.improved import parser as parser_module
+from discourse_core.improved.labelling import features as pair_features
 from discourse_core.improved.parser import train_parser
+from discourse_core.improved.stages import boundaries, connectives, ranking, senses, tagger
+from discourse_core.learning.arrays import code
 from discourse_core.parsing import storage
 from discourse_core.parsing.models import SHIPPED
 from discourse_core.parsing.training import train_model
+from discourse_core.text import read_document
 
 STORED = Path(__file__).parent / "stored"
 
@@ -45,7 +51,7 @@ def test_bad_model_files(parser, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_models_of_format_1_still_give_their_answers(language):
-    """If this fails, a feature has changed: that is a new format, and format 1 needs a migration."""
+    """If this fails, a feature has changed its meaning. Restore it, and name the new one anew."""
     model, case = (
         STORED / f"{language}-format1.npz",
         json.loads((STORED / "answers.json").read_text("utf-8"))[language],
@@ -89,3 +95,78 @@ def test_a_model_knows_its_training_texts_by_digest(english, tmp_path):
     for split, expected in ("train", True), ("dev", False):
         for document in english.part(split).documents:
             assert (storage.digest(document.text.replace(" ", "\n ")) in known) == expected
+
+
+def test_a_format_1_model_with_an_encoder_still_gives_its_answers(monkeypatch):
+    def word_vectors(name, documents):  # the stand-in that the stored model was trained with
+        codes = [code(word) for document in documents for word in document.words]
+        return np.sin(np.outer(np.array(codes) % 1000, [1, 2, 3, 4])).astype("f2")
+
+    monkeypatch.setattr(parser_module, "word_vectors", word_vectors)
+    answers = json.loads((STORED / "answers.json").read_text("utf-8"))
+    model = storage.load_model(STORED / "encoder-format1.npz")
+    (found,) = model.parser.predict([read_document(answers["en"]["text"], "en")])
+    assert [r.sense for r in found] == answers["encoder"]["senses"]
+    assert [r.probability for r in found] == pytest.approx(
+        answers["encoder"]["probabilities"], abs=2e-3
+    )
+
+
+def test_adding_and_moving_features_spoils_no_saved_parser(english, tmp_path, monkeypatch):
+    train, documents = english.part("train"), english.part("dev").documents
+    storage.save_model(storage.Model("en", "sample", train_parser(train)), tmp_path / "m.npz")
+    paths = tmp_path / "m.npz", STORED / "en-format1.npz", SHIPPED / "en-improved.npz"
+    before = [storage.load_model(path).parser.predict(documents) for path in paths]
+
+    for module, name, new in [
+        (boundaries, "TEMPLATES", "word[2] & mark"),
+        (connectives, "CONTEXT", "word[2]"),
+        (connectives, "CATEGORIES", "label[2]"),
+        (ranking, "TEMPLATES", "anchor & layout"),
+        (ranking, "CATEGORIES", "anchor"),
+        (senses, "TEMPLATES", "tag[-1]"),
+        (tagger, "SPELLING", "shape[2]"),
+        (tagger, "ARCS", "word & head"),
+    ]:
+        monkeypatch.setattr(module, name, [new, *reversed(getattr(module, name))])
+    numbers, describe = ranking._numbers, senses.describe
+
+    def more_numbers(at, *rest):
+        return {"new": at.high - at.low, **dict(reversed(numbers(at, *rest).items()))}
+
+    def more_bags(words, found):
+        features = describe(words, found)
+        features.add_bag("new", np.arange(len(found)), words.word[found.start1], length=9)
+        return features
+
+    monkeypatch.setattr(ranking, "_numbers", more_numbers)
+    monkeypatch.setattr(senses, "describe", more_bags)
+    assert [storage.load_model(path).parser.predict(documents) for path in paths] == before
+    stages = train_parser(train).stages  # a new model does take them up
+    assert stages.explicit.numbers[0] == "new" and "new" in stages.senses.models[0].bags
+    assert stages.boundaries.templates[0] == "word[2] & mark"
+
+
+def test_adding_and_moving_facts_spoils_no_saved_labeller(monkeypatch):
+    model = storage.load_model(STORED / "zh-format1.npz").labeller
+    pairs = [UnitPair("天气很热，", "他喜欢喝茶。"), UnitPair("如果你去，", "我就去。")]
+    before, facts, contexts = model.label(pairs), pair_features._facts, pair_features._contexts
+
+    def shuffled(dictionaries):
+        return [{"new": 1, **dict(reversed(d.items()))} for d in dictionaries]
+
+    pair_features.known_facts()
+    monkeypatch.setattr(pair_features, "_facts", lambda *given: shuffled(facts(*given)))
+    monkeypatch.setattr(pair_features, "_contexts", lambda *given: shuffled(contexts(*given)))
+    assert model.label(pairs) == before
+
+
+def test_a_model_that_needs_an_unknown_feature_is_refused(english):
+    model = storage.load_model(STORED / "en-format1.npz").parser
+    model.stages.boundaries.templates[0] = "word[0] & colour"
+    with pytest.raises(DiscourseError, match="needs the feature 'colour'"):
+        model.predict(english.part("dev").documents)
+    model = storage.load_model(STORED / "zh-format1.npz").labeller
+    model.facts[0] = "colour"
+    with pytest.raises(DiscourseError, match="needs the feature 'colour'"):
+        model.label([UnitPair("天气很热，", "他喜欢喝茶。")])

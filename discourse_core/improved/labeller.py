@@ -17,9 +17,17 @@ from discourse_core.corpora.corpus import Instance
 from discourse_core.document import UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.frozen import pair_vectors
-from discourse_core.improved.labelling.features import BAGS, bags, forget, links, squeeze
+from discourse_core.improved.labelling.features import (
+    BAGS,
+    bags,
+    forget,
+    known_facts,
+    links,
+    squeeze,
+)
 from discourse_core.learning.arrays import Array, code
-from discourse_core.learning.linear import Features, Linear
+from discourse_core.learning.features import Features, pick
+from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Dense
 
 EXTRA_WEIGHT = 0.4  # of an instance across sentences
@@ -43,6 +51,7 @@ class Labeller:
 
     classes: list[str]
     subtypes: list[str]
+    facts: list[str]  # the names of those that it was trained on
     links: Linear | None  # with none, the paper's three rules choose the links
     model: Linear
     sharpness: list[float]  # turns the scores of classes, and of subtypes, into probabilities
@@ -53,15 +62,15 @@ class Labeller:
         """Each candidate link, with the probability that it is the connective."""
         if self.links is None:
             return []
-        chances = expit(self.links.scores(_link_features([squeeze(pair)]))[:, 0]).tolist()
-        return [
-            (link, chance) for (link, _), chance in zip(links(squeeze(pair)), chances, strict=True)
-        ]
+        pair, facts = squeeze(pair), tuple(self.facts)
+        chances = expit(self.links.scores(_link_features([pair], facts)).ravel()).tolist()
+        return [(link, p) for (link, _), p in zip(links(pair, facts), chances, strict=True)]
 
     def features(self, pairs: Sequence[UnitPair]) -> Features:
-        squeezed = [squeeze(pair) for pair in pairs]
-        odds = self.links.scores(_link_features(squeezed))[:, 0] if self.links else None
-        return _features(squeezed, odds, self.encoder)
+        squeezed, facts = [squeeze(pair) for pair in pairs], tuple(self.facts)
+        pick(dict.fromkeys(known_facts()), facts)  # refuses a model that needs any other
+        odds = self.links.scores(_link_features(squeezed, facts)).ravel() if self.links else None
+        return _features(squeezed, facts, odds, self.encoder)
 
     def scores(self, pairs: Sequence[UnitPair]) -> Array:
         """A column for each class, then one for each subtype."""
@@ -96,20 +105,22 @@ class Labeller:
         return Label(name, chance, subtype, min(share, chance) if self.nested else share)
 
 
-def _link_features(pairs: Sequence[UnitPair]) -> Features:
-    contexts = [context for pair in pairs for _, context in links(pair)]
+def _link_features(pairs: Sequence[UnitPair], facts: tuple[str, ...]) -> Features:
+    contexts = [context for pair in pairs for _, context in links(pair, facts)]
     features = Features(len(contexts))
-    features.add_lists("context", contexts, 5)
+    features.add_lists("context", contexts, length=5)
     return features
 
 
-def _features(pairs: Sequence[UnitPair], odds: Array | None, encoder: str | None) -> Features:
-    features, described = Features(len(pairs)), [bags(pair) for pair in pairs]
+def _features(
+    pairs: Sequence[UnitPair], facts: tuple[str, ...], odds: Array | None, encoder: str | None
+) -> Features:
+    features, described = Features(len(pairs)), [bags(pair, facts) for pair in pairs]
     if encoder:
-        features.dense = Dense(pair_vectors(encoder, pairs).__getitem__, 2)
+        features.dense = Dense(pair_vectors(encoder, pairs).__getitem__, penalty=2)
     for name, weight in BAGS.items():
         features.add_lists(name, [row[name] for row in described], weight)
-    found = [(row, link) for row, pair in enumerate(pairs) for link, _ in links(pair)]
+    found = [(row, link) for row, pair in enumerate(pairs) for link, _ in links(pair, facts)]
     if odds is None:
         weights = np.array([link in markers(pairs[row]) for row, link in found]) / LINK_WEIGHT
     else:
@@ -157,30 +168,34 @@ def train_labeller(
     pairs = [squeeze(instance.pair) for instance in everything]
     folds = np.unique([instance.document for instance in everything], return_inverse=True)[1] % 3
 
-    link_model, odds = None, None
+    link_model, odds, facts = None, None, known_facts()
     right = [
         link.characters() == gold
         for pair, gold in zip(pairs, map(_gold_characters, everything), strict=True)
-        for link, _ in links(pair)
+        for link, _ in links(pair, facts)
     ]
     if weigh_links and any(right):
-        owners = np.repeat(folds, [len(links(pair)) for pair in pairs])
-        link_model, held_out = Linear.fit(_link_features(pairs), np.array(right), 0.3, owners)
-        odds = held_out[:, 0]
+        owners = np.repeat(folds, [len(links(pair, facts)) for pair in pairs])
+        link_model, held_out = Linear.fit(
+            _link_features(pairs, facts), np.array(right), c=0.3, folds=owners
+        )
+        odds = held_out.ravel()
 
-    labels = np.array([[coarse(i.label), i.label] for i in everything])
-    targets = np.hstack([labels[:, :1] == classes, labels[:, 1:] == subtypes])
+    tops, labels = np.array([[coarse(i.label), i.label] for i in everything]).T
+    targets = np.hstack([tops[:, None] == classes, labels[:, None] == subtypes])
     main = np.arange(len(everything)) < len(instances)
     held = (folds == 0) & calibrate & folds.any()
     model, scores = Linear.fit(
-        _features(pairs, odds, encoder),
+        _features(pairs, facts, odds, encoder),
         targets,
-        0.025,
-        folds if encoder else held - 1,
-        True,
+        c=0.025,
+        folds=folds if encoder else np.where(held, 0, -1),
+        hinge=True,
         importance=np.where(main, 1, EXTRA_WEIGHT),
     )
-    labeller = Labeller(classes, subtypes, link_model, model, [4.0, 4.0], encoder, nested=True)
+    labeller = Labeller(
+        classes, subtypes, list(facts), link_model, model, [4.0, 4.0], encoder, nested=True
+    )
     if (held & main).any():
         truths = np.split(targets[held & main], [len(classes)], axis=1)
         levels = labeller.levels(scores[held & main])

@@ -7,19 +7,18 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import logit
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation, Spans
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.frozen import word_vectors
-from discourse_core.improved.stages.boundaries import find_boundaries
 from discourse_core.improved.stages.calibration import Calibration
-from discourse_core.improved.stages.connectives import LIKELY, SURE, runs
-from discourse_core.improved.stages.gold import place
+from discourse_core.improved.stages.candidates import explicit_candidates, non_explicit_candidates
+from discourse_core.improved.stages.connectives import LIKELY, SURE
+from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.output import Spanner, Style
 from discourse_core.improved.stages.pipeline import Proposals, Stages
-from discourse_core.improved.stages.senses import as_pairs
+from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.improved.stages.words import Words
 
@@ -54,27 +53,21 @@ class Parser:
         """
         if not (words := self._read(documents)).size:
             return [[] for _ in documents]
-        edges = find_boundaries(words, self.stages.boundaries)
-        found = self.stages.connectives.find(words, edges)
-        return self._relations(
-            words,
-            self.stages.propose_explicit(words, edges, found),
-            self.stages.propose_non_explicit(words, edges, found),
-            self.calibration.threshold if threshold is None else threshold,
-        )
+        reading = self.stages.read(words)
+        explicit = self.stages.propose_explicit(reading)
+        others = self.stages.propose_non_explicit(reading)
+        threshold = self.calibration.threshold if threshold is None else threshold
+        return self._relations(words, explicit, others, threshold)
 
     def find_connectives(self, documents: Sequence[Document]) -> list[list[Connective]]:
         """Each document's connectives, with no search for their arguments."""
         result: list[list[Connective]] = [[] for _ in documents]
         if (words := self._read(documents)).size:
-            rows, chances = self.stages.connectives.find(
-                words, find_boundaries(words, self.stages.boundaries)
-            )
-            spanner = Spanner(words, self.style)
-            for row, chance in zip(rows.tolist(), chances.tolist(), strict=True):
+            found, spanner = self.stages.read(words).connectives, Spanner(words, self.style)
+            for parts, start, chance in zip(found.parts(), found.start, found.chance, strict=True):
                 if chance > LIKELY:
-                    found = Connective(spanner.connective(row), round(chance, 4))
-                    result[words.document[row[0]]].append(found)
+                    connective = Connective(spanner.connective(parts), round(float(chance), 4))
+                    result[words.document[start]].append(connective)
         return result
 
     def find_arguments(
@@ -83,13 +76,10 @@ class Parser:
         """The explicit relations of the given connectives."""
         words = self._read(documents)
         given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
-        if not (rows := sorted({runs(row) for row in given if len(row)})):
+        if not (parts := sorted({parts_of(rows) for rows in given if len(rows)})):
             return [[] for _ in documents]
-        edges, found = (
-            find_boundaries(words, self.stages.boundaries),
-            (np.array(rows), np.ones(len(rows))),
-        )
-        return self._relations(words, self.stages.propose_explicit(words, edges, found), None, 0)
+        explicit = self.stages.propose_explicit(self.stages.read(words, Connectives.of(parts)))
+        return self._relations(words, explicit, None, threshold=0)
 
     def label_senses(
         self, documents: Sequence[Document], relations: Sequence[Sequence[Relation]]
@@ -109,13 +99,26 @@ class Parser:
         """The chance of each sense. A relation with a wordless argument gets even chances."""
         words, names, rows = self._read(documents), self.stages.senses.senses, {}
         if placed := place(words, relations):
-            table = self.stages.senses.probabilities(words, as_pairs(placed)).tolist()
+            table = self.stages.senses.probabilities(words, as_candidates(placed)).tolist()
             rows = {id(item.relation): row for item, row in zip(placed, table, strict=True)}
         even = [1 / len(names)] * len(names)
         return [
             [dict(zip(names, rows.get(id(r), even), strict=True)) for r in found]
             for found in relations
         ]
+
+    def candidate_recall(self, part: Part) -> float:
+        """The share of gold relations whose arguments the rankers are offered: a ceiling on recall."""
+        words, conventions = self._read(part.documents), self.stages.conventions
+        reading = self.stages.read(words)
+        explicit = explicit_candidates(*reading, conventions)
+        found = Candidates.join(
+            [explicit, non_explicit_candidates(words, reading.boundaries, conventions)]
+        )
+        held = matches(words, found, place(words, part.relations)).values()
+        return len({id(relation) for relations in held for relation in relations}) / len(
+            part.flat()
+        )
 
     def _read(self, documents: Sequence[Document]) -> Words:
         words = read_words(documents, self.syntax, self.encoder)
@@ -127,15 +130,17 @@ class Parser:
         self, words: Words, explicit: Proposals, others: Proposals | None, threshold: float
     ) -> list[list[Relation]]:
         result: list[list[Relation]] = [[] for _ in words.documents]
-        spanner, names = Spanner(words, self.style), np.array(self.stages.senses.senses)
+        spanner = Spanner(words, self.style)
         for proposals in [explicit] + ([others] if others else []):
-            chances = self.calibration.probabilities(proposals, proposals is explicit)
-            kept = (chances >= threshold) | (proposals is explicit) & (
-                proposals.evidence[:, 0] > logit(SURE)
+            found, chances = (
+                proposals.found,
+                self.calibration.probabilities(proposals, proposals is explicit),
             )
-            senses = names[proposals.senses[kept]].tolist()
+            kept = (chances >= threshold) | (proposals is explicit) & (
+                found.connective.chance > SURE
+            )
             for at, relation in spanner.relations(
-                proposals.pairs.take(kept), senses, chances[kept]
+                found[kept], proposals.senses[kept], chances[kept]
             ):
                 result[at].append(relation)
         return [sorted(found, key=lambda r: (r.connective or r.arg2)[0]) for found in result]

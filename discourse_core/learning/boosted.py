@@ -5,49 +5,50 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from discourse_core.learning.arrays import Array
-from discourse_core.learning.linear import Features, Linear
+from discourse_core.learning.arrays import Array, Columns
+from discourse_core.learning.features import Features, pick
+from discourse_core.learning.forest import Forest
+from discourse_core.learning.linear import Linear
 
 MOST_VALUES = 40  # of a category; the rarer ones count as one
+FEWEST = 20  # right answers, and wrong ones, that trees can learn from
 
 
 class Description(NamedTuple):
     """What is known of each candidate."""
 
     sparse: Features
-    numbers: Sequence[Array]
-    categories: Sequence[Array]
+    numbers: Columns
+    categories: Sequence[str]  # the columns of ``sparse`` that new trees will also see
 
 
 @dataclass
 class Boosted:
     linear: Linear
+    numbers: list[str]  # the names of what the trees read
+    categories: list[str]
     values: list[Array]  # of each category
     trees: str = ""  # in LightGBM's text format
 
     @cached_property
-    def _booster(self) -> Any:
-        import lightgbm
+    def _forest(self) -> Forest:
+        return Forest(self.trees)
 
-        return lightgbm.Booster(model_str=self.trees)
-
-    def _table(self, description: Description, linear: Array) -> Array:
-        columns = []
-        for known, column in zip(self.values, description.categories, strict=True):
-            at = np.searchsorted(known, column)
+    def _columns(self, description: Description, linear: Array) -> list[Array]:
+        categories, columns = pick(description.sparse.columns, self.categories), []
+        for known, column in zip(self.values, categories, strict=True):
+            at = known.searchsorted(column)
             columns.append((at + 1) * (known.take(at, mode="clip") == column))
-        return np.array([*columns, linear[:, 0], *description.numbers], dtype=np.float32).T
+        return [*columns, linear, *pick(description.numbers, self.numbers)]
 
     def scores(self, description: Description) -> Array:
         """The log odds of each candidate."""
-        linear = self.linear.scores(description.sparse)
-        if not (self.trees and description.sparse.size):
-            return linear[:, 0]
-        return self._booster.predict(self._table(description, linear), raw_score=True)
+        linear = self.linear.scores(description.sparse).ravel()
+        return self._forest.scores(self._columns(description, linear)) if self.trees else linear
 
     @classmethod
     def fit(
@@ -55,29 +56,30 @@ class Boosted:
         description: Description,
         right: Array,
         folds: Array,
+        *,
         c: float,
         rounds: int,
+        leaves: int,
         seed: int,
-        leaves: int = 31,
     ) -> tuple[Boosted, Array]:
         """The model, and the linear part's held-out log odds for each candidate."""
         import lightgbm
 
-        linear, held_out = Linear.fit(description.sparse, right, c, folds)
-        model = cls(linear, [_frequent(column) for column in description.categories])
-        if min(right.sum(), (~right).sum()) >= 20:  # with less, trees have nothing to learn from
+        sparse, numbers, categories = description
+        linear, held_out = Linear.fit(sparse, right, c, folds)
+        values = [_frequent(column) for column in pick(sparse.columns, categories)]
+        model = cls(linear, list(numbers), list(categories), values)
+        if min(right.sum(), (~right).sum()) >= FEWEST:
             settings = {
                 "objective": "binary", "learning_rate": 12 / rounds, "num_leaves": leaves,
                 "min_data_in_leaf": 20, "lambda_l2": 10, "feature_fraction": 0.4, "max_bin": 63,
                 "cat_smooth": 30, "max_cat_threshold": 12, "seed": seed, "deterministic": True,
                 "force_col_wise": True, "verbose": -1,
             }  # fmt: skip
-            table = model._table(description, held_out)
-            data = lightgbm.Dataset(
-                table, right, categorical_feature=list(range(len(model.values)))
-            )
+            table = np.array(model._columns(description, held_out.ravel()), np.float32).T
+            data = lightgbm.Dataset(table, right, categorical_feature=list(range(len(values))))
             model.trees = lightgbm.train(settings, data, rounds).model_to_string()
-        return model, held_out[:, 0]
+        return model, held_out.ravel()
 
 
 def _frequent(column: Array) -> Array:

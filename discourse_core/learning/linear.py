@@ -2,62 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 from scipy.special import expit
 
-from discourse_core.learning.arrays import Array, code
-from discourse_core.learning.probe import Dense, Probe
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.features import Features
+from discourse_core.learning.probe import Probe
 
-Template = Array | tuple[Array, ...]  # one column, or several that count together
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-
-
-def _keys(salt: int, template: Template) -> Array:
-    state: Any = np.uint64(salt)
-    for column in template if isinstance(template, tuple) else (template,):
-        state = (column.astype(np.int64, copy=False).view(np.uint64) + state) * _ODD
-    return (((state >> np.uint64(29)) ^ state) * _ODD >> np.uint64(32)).astype(np.uint32)
-
-
-class Features:
-    """Sparse rows. Each template gives every row one feature; a bag gives a row any number."""
-
-    def __init__(self, size: int, templates: Sequence[Template] = ()) -> None:
-        self.size = size
-        self.dense: Dense | None = None  # an encoder's vectors, if there are any
-        self.blocks: list[tuple[Array, Array, Array]] = []  # row starts, keys, values
-        if templates:
-            keys = np.array(
-                [_keys(code(str(n)) << 20, t) for n, t in enumerate(templates)]
-            ).T.ravel()
-            self.blocks.append(
-                (np.arange(size + 1) * len(templates), keys, np.ones(len(keys), "f4"))
-            )
-
-    def add_bag(self, name: str, rows: Array, template: Template, weight: float = 1.0) -> None:
-        """``rows`` is in order. Each row's bag gets length ``weight``, however much it holds."""
-        self.add_values(name, rows, template, weight / np.sqrt(np.bincount(rows)[rows]))
-
-    def add_values(self, name: str, rows: Array, template: Template, values: Array) -> None:
-        starts = np.r_[0, np.cumsum(np.bincount(rows, minlength=self.size))]
-        self.blocks.append((starts, _keys(code(name) << 20, template), values.astype("f4")))
-
-    def add_lists(self, name: str, bags: Sequence[Sequence[int]], weight: float = 1.0) -> None:
-        rows = np.repeat(np.arange(self.size), [len(bag) for bag in bags])
-        self.add_bag(name, rows, np.fromiter(chain.from_iterable(bags), np.int64), weight)
+LARGEST_TABLE = 2**22
 
 
 @dataclass
 class Linear:
     """One weight for each known feature and each output."""
 
+    templates: list[str]  # the names of what it was trained on, and so of what it asks for
+    bags: list[str]
     keys: Array
     table: int  # a power of two under which no two keys collide
     weights: Array = field(default_factory=lambda: np.zeros((0, 0)))  # the last row is the bias
@@ -66,7 +32,7 @@ class Linear:
     @cached_property
     def _slots(self) -> Array:
         """A table from the low bits of a key to its column: faster than a search."""
-        slots = np.zeros(self.table, np.int32)
+        slots = np.zeros(min(self.table, LARGEST_TABLE), np.int32)
         slots[self.keys & (len(slots) - 1)] = np.arange(len(self.keys))
         return slots
 
@@ -74,12 +40,21 @@ class Linear:
     def _weights(self) -> Array:
         return self.weights.astype(np.float32)
 
-    def _blocks(self, features: Features) -> Iterable[csr_array]:
-        for starts, keys, values in features.blocks:
-            columns = self._slots[keys & (len(self._slots) - 1)]
-            known = self.keys[columns] == keys
-            arrays = values * known, columns, starts.astype(np.int32)
-            yield csr_array(arrays, shape=(features.size, len(self.keys)))
+    def _look_up(self, keys: Array) -> tuple[Array, Array]:
+        """The column of each key, and whether the model knows that key."""
+        columns = self._slots.take(keys & (len(self._slots) - 1))
+        return columns, self.keys.take(columns) == keys
+
+    def _blocks(self, features: Features) -> Iterator[Any]:
+        shape = features.size, len(self.keys)
+        if self.templates:
+            columns, known = self._look_up(features.template_keys(self.templates))
+            starts = np.arange(features.size + 1, dtype=np.int32) * len(self.templates)
+            yield csr_array((known.T.ravel().astype("f4"), columns.T.ravel(), starts), shape)
+        if self.bags:
+            rows, keys, values = features.bag_entries(self.bags)
+            columns, known = self._look_up(keys)
+            yield coo_array((values * known, (rows.astype(np.int32), columns)), shape)
 
     def matrix(self, features: Features) -> csr_array:
         matrix = sum(self._blocks(features), csr_array((features.size, len(self.keys)), dtype="f4"))
@@ -97,14 +72,15 @@ class Linear:
     @classmethod
     def over(cls, features: Features, min_count: int = 2) -> Linear:
         """An untrained model over the features that recur. Of two that collide, the rarer goes."""
-        keys, counts = np.unique(
-            np.concatenate([k for _, k, _ in features.blocks]), return_counts=True
-        )
+        templates, bags = list(features.templates), list(features.bags)
+        seen = [features.template_keys(templates).ravel()] if templates else []
+        seen += [features.bag_entries(bags).keys] if bags else []
+        keys, counts = np.unique(np.concatenate(seen), return_counts=True)
         keys = keys[np.argsort(-counts, kind="stable")][: (counts >= min_count).sum()]
         keys = np.r_[keys, 0].astype(np.uint32)  # never empty
-        size = 2 ** min(len(keys).bit_length() + 4, 22)
+        size = min(16 * 2 ** len(keys).bit_length(), LARGEST_TABLE)
         keys = keys[np.unique(keys & (size - 1), return_index=True)[1]]
-        return cls(keys, size)
+        return cls(templates, bags, keys, size)
 
     @classmethod
     def fit(
@@ -144,7 +120,7 @@ class Linear:
         weights = np.vstack([np.round(self.weights[:-1] / step) * step + 0.0, self.weights[-1:]])
         kept = np.abs(self.weights).max(axis=1) >= typical * (0.2 if weights.shape[1] == 1 else 0.7)
         kept[[0, -1]] = True
-        return Linear(self.keys[kept[:-1]], self.table, weights[kept].astype(np.float16))
+        return replace(self, keys=self.keys[kept[:-1]], weights=weights[kept].astype(np.float16))
 
 
 def solve(matrix: Any, targets: Array, c: float, hinge: bool, importance: Array) -> Array:

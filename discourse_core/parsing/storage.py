@@ -25,6 +25,7 @@ from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Probe
+from discourse_core.parsing.format1 import name_features
 
 FORMAT = 2
 # Bytes once expanded. A shipped model has about 20 million, and 1.3 million in its header.
@@ -119,6 +120,8 @@ def load_model(path: Path) -> Model:
                 raise DiscourseError(
                     f"{path}: format {version} is newer than this release. Upgrade."
                 )
+            if version == 1:
+                name_features(header["model"])
             if isinstance(model := decode(header["model"]), Model):
                 return model
     except DiscourseError:

@@ -1,9 +1,13 @@
-"""What our Chinese labeller reads in a pair of units."""
+"""What our Chinese labeller reads in a pair of units.
+
+Besides bags of words, it reads named "facts", such as the mark between the units. A model stores
+the names of its facts, and each is told from the others by its place in that list.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import accumulate, pairwise, product
+from functools import cache, lru_cache
+from itertools import accumulate, chain, pairwise, product
 from math import log2
 
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve
@@ -21,6 +25,7 @@ BAGS = {
     "tags 1": 0.7, "tags 2": 0.7, "Cilin 1": 0.8, "Cilin 2": 0.8, "function words": 0.7,
 }  # fmt: skip
 Tagged = list[tuple[str, str]]
+Facts = dict[str, object]
 
 
 def squeeze(pair: UnitPair) -> UnitPair:
@@ -59,38 +64,63 @@ def _edges(one: Sequence[str], two: Sequence[str], longest: int) -> list[object]
     return [(n, *item) for n in sizes for item in enumerate([one[:n], one[-n:], two[:n], two[-n:]])]
 
 
+def _own(facts: Facts, names: Sequence[str]) -> Iterable[tuple[int, object]]:
+    return enumerate([facts[name] for name in names if name in facts])
+
+
+@cache
+def known_facts() -> tuple[str, ...]:
+    """The name of every fact that this release can state."""
+    pair = UnitPair("因为", "")
+    edges, shape = _facts(pair, _clauses(""), _clauses(""))
+    return *edges, *shape, *_contexts(pair, find_links(pair))[0]
+
+
+def _facts(pair: UnitPair, first: list[Tagged], second: list[Tagged]) -> tuple[Facts, Facts]:
+    """Facts about the edges of the units, and about their shape."""
+    words1, tags1 = zip(*chain(*first), strict=True)
+    words2, tags2 = zip(*chain(*second), strict=True)
+    a, b = "".join(words1), "".join(words2)
+    mark = pair.first[-1:] * is_punctuation(pair.first[-1:])
+    edges: Facts = {
+        f"unit {n}'s {which} clause's {end} word": word
+        for n, unit in ((1, first), (2, second))
+        for which, clause in (("first", unit[0]), ("last", unit[-1]))
+        for end, (word, _) in (("first", clause[0]), ("last", clause[-1]))
+    }
+    edges |= {
+        "mark": mark,
+        "last character": pair.second[-1:],
+        "mark and next word": mark + words2[0],
+        "word and mark": words1[-1] + mark,
+        **{f"unit 1's last {n}": pair.first[-n:] for n in (1, 2, 3, 4)},
+    }
+    return edges, {
+        "first tags": (tags1[0], tags2[0]),
+        "tags around mark": (tags1[-1], mark, tags2[0]),
+        "clauses": (min(len(first), 3), min(len(second), 3), mark),
+        "unit 1's size": int(1.5 * log2(len(a) + 1)),
+        "unit 2's size": int(1.5 * log2(len(b) + 1)),
+        "ratio of sizes": round(2 * log2((len(a) + 1) / (len(b) + 1))),
+        "same first word": words1[0] == words2[0],
+        "same last word": words1[-1] == words2[-1],
+        "shared words": min(3, len(set(words1) & set(words2))),
+        "shared characters": 6 * len(set(a) & set(b)) // max(1, min(len(set(a)), len(set(b)))),
+    }
+
+
 @lru_cache(CACHED)
-def bags(pair: UnitPair) -> dict[str, tuple[int, ...]]:
+def bags(pair: UnitPair, facts: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
     """The codes in each of ``BAGS``, for a squeezed pair."""
     first, second = _clauses(pair.first), _clauses(pair.second)
-    one, two = ([item for clause in unit for item in clause] for unit in (first, second))
+    one, two = list(chain(*first)), list(chain(*second))
     a, b = ("".join(word for word, _ in unit) for unit in (one, two))
     tags1, tags2 = ([tag for _, tag in unit] for unit in (one, two))
-    mark = pair.first[-1:] * is_punctuation(pair.first[-1:])
-    ends = [
-        clause[at][0]
-        for unit in (first, second)
-        for clause in (unit[0], unit[-1])
-        for at in (0, -1)
-    ]
-    edges = [*ends, mark, pair.second[-1:], mark + two[0][0], one[-1][0] + mark]
-    edges += [pair.first[-n:] for n in (1, 2, 3, 4)]
-    shape = [
-        (tags1[0], tags2[0]),
-        (tags1[-1], mark, tags2[0]),
-        (min(len(first), 3), min(len(second), 3), mark),
-        int(1.5 * log2(len(a) + 1)),
-        int(1.5 * log2(len(b) + 1)),
-        round(2 * log2((len(a) + 1) / (len(b) + 1))),
-        one[0][0] == two[0][0],
-        one[-1][0] == two[-1][0],
-        min(3, len(dict(one).keys() & dict(two).keys())),
-        6 * len(set(a) & set(b)) // max(1, min(len(set(a)), len(set(b)))),
-    ]
+    edges, shape = _facts(pair, first, second)
     earlier = _function_words(first[0]) | _function_words(first[-1])
     found: dict[str, Iterable[object]] = {
-        "edges": [*_edges(a, b, 4), *enumerate(edges)],
-        "shape": [*_edges(tags1, tags2, 3), *enumerate(shape)],
+        "edges": [*_edges(a, b, longest=4), *_own(edges, facts)],
+        "shape": [*_edges(tags1, tags2, longest=3), *_own(shape, facts)],
         "near 1": dict(first[-1]),
         "near 2": dict(second[0]),
         "far 1": dict(first[0]),
@@ -108,32 +138,46 @@ def bags(pair: UnitPair) -> dict[str, tuple[int, ...]]:
 
 
 @lru_cache(CACHED)
-def links(pair: UnitPair) -> Sequence[tuple[Link, tuple[int, ...]]]:
+def links(pair: UnitPair, facts: tuple[str, ...]) -> Sequence[tuple[Link, tuple[int, ...]]]:
     """Every candidate link of a squeezed pair, with the codes of its context."""
-    text, cut, found = pair.first + pair.second, len(pair.first), find_links(pair)
+    found, described = find_links(pair), []
+    for link, context in zip(found, _contexts(pair, found), strict=True):
+        own = list(_own(context, facts))
+        named = (f"{name} {at} {value}" for name in ("", link.marker.name) for at, value in own)
+        described.append((link, _codes(named)))
+    return described
+
+
+def _contexts(pair: UnitPair, found: list[Link]) -> list[Facts]:
+    text, cut = pair.first + pair.second, len(pair.first)
     kept = set(chosen := resolve(found))
-    major, described = major_marker(chosen), []
+    major, contexts = major_marker(chosen), []
     at_cut = [link for link in chosen if link.words[0].span.start == cut]
     covered, by_character = [link.characters() for link in found], defaultdict(list)
     for own in covered:
         for at in own:
             by_character[at].append(own)
-    running = [0, *accumulate(character in BREAKS for character in text)]
+    marks = [0, *accumulate(character in BREAKS for character in text)]
     for link, own in zip(found, covered, strict=True):
         first, last = link.words[0], link.words[-1]
         start, end, units = first.span.start, last.span.end, (first.unit, last.unit)
         before, after = range(cut * first.unit, start), range(end, len(text) if last.unit else cut)
-        sides = (before.start, start), (end, max(end, after.stop - 1))
-        breaks = [min(2, running[b] - running[a]) for a, b in sides]
-        rival = any(other is not link for other in at_cut)
-        context = [
-            units, (units, breaks), (units, min(len(before), 6)), (units, min(len(after), 4)),
-            link in kept, link == major, text[start - 1 : start], text[end : end + 1],
-            (units, text[cut - 1 : cut] in BREAKS, end == cut, start == cut), min(len(kept), 4),
-            (units, breaks[0], rival), any(other > own for other in by_character[start]), "",
-        ]  # fmt: skip
-        named = (
-            f"{name} {k} {x}" for name in ("", link.marker.name) for k, x in enumerate(context)
-        )
-        described.append((link, _codes(named)))
-    return described
+        marks_before = min(2, marks[start] - marks[before.start])
+        marks_after = min(2, marks[max(end, after.stop - 1)] - marks[end])
+        context: Facts = {
+            "units": units,
+            "marks around": (units, [marks_before, marks_after]),
+            "characters before": (units, min(len(before), 6)),
+            "characters after": (units, min(len(after), 4)),
+            "kept by the rules": link in kept,
+            "major": link == major,
+            "previous character": text[start - 1 : start],
+            "next character": text[end : end + 1],
+            "at the cut": (units, text[cut - 1 : cut] in BREAKS, end == cut, start == cut),
+            "links kept": min(len(kept), 4),
+            "rival at the cut": (units, marks_before, any(other is not link for other in at_cut)),
+            "in a longer one": any(other > own for other in by_character[start]),
+            "marker alone": "",
+        }
+        contexts.append(context)
+    return contexts

@@ -1,77 +1,94 @@
 """Where, inside a sentence, a relation may open, pass from one argument to the other, or close."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from discourse_core.improved.stages.gold import Placed
-from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array
-from discourse_core.learning.linear import Features, Linear, Template
+from discourse_core.improved.stages.words import Words, count
+from discourse_core.learning.arrays import Array, Columns, last_before
+from discourse_core.learning.features import Features, listed
+from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Dense
 
-OPENS, SPLITS, CLOSES = range(3)  # each is said of the gap before a word
 EDGE = 9.0  # stands for the log odds at the edge of a sentence
+TEMPLATES = listed("""
+    word[-1], word[0], word[1], word[-1] & word[0], word[0] & word[1],
+    mark & word[0], mark & word[-1], word[0] & tag[1], word[0] & tag[1] & tag[2],
+    tag[-1] & mark & tag[0], tag[-2] & tag[-1] & mark & tag[0], mark & tag[0] & tag[1] & tag[2],
+    mark & tag[0] & next verb's tag & words to verb, word[0] & next verb's tag & words to verb,
+    mark & tag[0] & verbs so far & verbs to come,
+    mark & tag[0] & finite verbs so far & finite verbs to come,
+    mark & clause's opener, mark & sentence's opener & marks so far,
+    last verb & words since verb, mark & words since opener,
+    mark & label[-1] & label[0], word[0] & label[0] & label[1], mark & label[0] & next verb's label,
+""")
+# The "opening" phrase is the largest that starts at the gap, and the "closing" one ends there.
+TREE_TEMPLATES = listed("""
+    opening's label & word[0], opening's label & closing's label & mark,
+    opening's label & opening's tag & opening's head's tag,
+    closing's label & closing's tag & closing hangs ahead,
+    opening's label & opening's head,
+    opening's label & opening's head's label & opening hangs behind,
+    opening's label & verbs in opening & subjects in opening & tag[0],
+    closing's label & closing's first word, opening's label & first word under closing's head,
+""")
+
+
+class Boundaries(NamedTuple):
+    """Log odds for the gap before each word, and for the one after the last."""
+
+    opens: Array
+    splits: Array
+    closes: Array
+    any: Array  # the highest of the three
+
+    def at(self, place: str, gaps: Array) -> Columns:
+        """The three log odds of some gaps, as features."""
+        kinds = {"opens": self.opens, "splits": self.splits, "closes": self.closes}
+        return {f"{kind} at {place}": odds[gaps] for kind, odds in kinds.items()}
 
 
 def describe(words: Words) -> Features:
-    at = words.index
-    w, t, label = (words.window(c, at, 2) for c in (words.word, words.tag, words.label))
-    previous, following = words.verbs_around
-    mark, ahead = words.before, np.minimum(following - at, 5)
-    so_far = np.minimum(words.totals[at] - words.totals[words.start], 2)
-    to_come = np.minimum(words.totals[words.stop] - words.totals[at], 2)
-    opener = np.maximum.accumulate(np.r_[0, at * ((mark > 0) | (at == words.start))][:-1])
-    templates: list[Template] = [
-        w[-1],
-        w[0],
-        w[1],
-        (w[-1], w[0]),
-        (w[0], w[1]),
-        (mark, w[0]),
-        (mark, w[-1]),
-        (w[0], t[1]),
-        (w[0], t[1], t[2]),
-        (t[-1], mark, t[0]),
-        (t[-2], t[-1], mark, t[0]),
-        (mark, t[0], t[1], t[2]),
-        (mark, t[0], words.tag[following], ahead),
-        (w[0], words.tag[following], ahead),
-        (mark, t[0], so_far[:, 0], to_come[:, 0]),
-        (mark, t[0], so_far[:, 1], to_come[:, 1]),
-        (mark, words.word[opener]),
-        (mark, words.word[words.start], so_far[:, 3]),
-        (words.word[previous], np.minimum(at - previous, 3)),
-        (mark, np.minimum(at - opener, 8)),
-        (mark, label[-1], label[0]),
-        (w[0], label[0], label[1]),
-        (mark, label[0], words.label[following]),
-    ]
-    if words.head is not None:
-        opening, closing = words.phrases[0], np.roll(words.phrases[1], 1)
-        low, high = words.subtree
-        starts, ends, above = words.label[opening], words.label[closing], words.head[opening]
-        verbs = np.minimum(words.totals[high[opening]] - words.totals[low[opening]], 2)
-        templates += [
-            (starts, w[0]),
-            (starts, ends, mark),
-            (starts, words.tag[opening], words.tag[above]),
-            (ends, words.tag[closing], words.head[closing] >= at),
-            (starts, words.word[above]),
-            (starts, words.label[above], above < at),
-            (starts, verbs[:, 0], verbs[:, 2], t[0]),
-            (ends, words.word[low[closing]]),
-            (starts, words.word[low[words.head[closing]]]),
-        ]
-    features = Features(words.size, templates)
+    at, word, tag, label = words.index, words.word, words.tag, words.label
+    opener = last_before((words.before > 0) | words.opens)
+    columns = {
+        **words.window(at, 2, word=word, tag=tag, label=label),
+        **count(words.totals, "so far", words.start, at, most=2),
+        **count(words.totals, "to come", at, words.stop, most=2),
+        "mark": words.before,
+        **words.facts("next verb", words.next_verb),
+        "words to verb": np.minimum(words.next_verb - at, 5),
+        "last verb": word[words.last_verb],
+        "words since verb": np.minimum(at - words.last_verb, 3),
+        "clause's opener": word[opener],
+        "words since opener": np.minimum(at - opener, 8),
+        "sentence's opener": word[words.start],
+    }
+    features = Features(words.size, columns, TEMPLATES)
+    if (head := words.head) is not None:
+        (opening, closing), (low, high) = words.phrases, words.subtree
+        closing = np.roll(closing, 1)
+        features.templates = TEMPLATES + TREE_TEMPLATES
+        features.columns |= {
+            **count(words.totals, "in opening", low[opening], high[opening], most=2),
+            **words.facts("opening", opening),
+            **words.facts("opening's head", head[opening]),
+            **words.facts("closing", closing),
+            "opening hangs behind": head[opening] < at,
+            "closing hangs ahead": head[closing] >= at,
+            "closing's first word": word[low[closing]],
+            "first word under closing's head": word[low[head[closing]]],
+        }
     if words.vectors is not None:
-        features.dense = Dense(words.vectors_at(at, at - 1), 1)
+        features.dense = Dense(words.vectors_at(at, at - 1), penalty=1)
     return features
 
 
 def gold_edges(words: Words, gold: Sequence[Placed]) -> Array:
     """The gaps that gold relations use. A connective goes with the argument that it touches."""
-    edges = np.zeros((words.size + 1, 3), dtype=bool)
+    opens, splits, closes = np.zeros((3, words.size + 1), dtype=bool)
     for _, arg1, arg2, connective in gold:
         second = set(arg2.tolist())
         marker = set(connective.tolist())
@@ -81,21 +98,22 @@ def gold_edges(words: Words, gold: Sequence[Placed]) -> Array:
         while stop in marker and stop < arg1[0]:
             stop += 1
         low, high = min(start, arg1[0], *marker), max(stop, arg1[-1] + 1)
-        edges[low, OPENS] = edges[high, CLOSES] = True
-        edges[[at for at in (start, stop) if low < at < high], SPLITS] = True
-    return edges[:-1] & (words.index > words.start)[:, None]
+        opens[low] = closes[high] = True
+        splits[[at for at in (start, stop) if low < at < high]] = True
+    return np.column_stack([opens, splits, closes])[:-1] & ~words.opens[:, None]
 
 
-def fit_boundaries(words: Words, gold: Sequence[Placed], folds: Array) -> tuple[Linear, Array]:
-    """The model, and its held-out log odds for each gap."""
-    model, odds = Linear.fit(describe(words), gold_edges(words, gold), 0.2, folds, min_count=3)
+def fit_boundaries(words: Words, gold: Sequence[Placed], folds: Array) -> tuple[Linear, Boundaries]:
+    """The model, and its held-out log odds."""
+    truth = gold_edges(words, gold)
+    model, odds = Linear.fit(describe(words), truth, c=0.2, folds=folds, min_count=3)
     return model, _with_edges(words, odds)
 
 
-def find_boundaries(words: Words, model: Linear) -> Array:
-    """The three log odds of the gap before each word, and of the one after the last."""
+def find_boundaries(words: Words, model: Linear) -> Boundaries:
     return _with_edges(words, model.scores(describe(words)))
 
 
-def _with_edges(words: Words, odds: Array) -> Array:
-    return np.vstack([np.where((words.index > words.start)[:, None], odds, EDGE), [EDGE] * 3])
+def _with_edges(words: Words, odds: Array) -> Boundaries:
+    opens, splits, closes = (np.append(np.where(words.opens, EDGE, kind), EDGE) for kind in odds.T)
+    return Boundaries(opens, splits, closes, np.max([opens, splits, closes], axis=0))

@@ -1,43 +1,31 @@
-"""Candidate pairs of arguments, built from the likely boundaries."""
+"""Candidate pairs of arguments, built from the likely boundaries.
+
+Each end of an argument has a few options. A candidate takes one option for each end, and its prior
+is the sum of their log probabilities. The likeliest few candidates go on to the ranker.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_expit
 
-from discourse_core.improved.stages.boundaries import OPENS, SPLITS
+from discourse_core.improved.stages.boundaries import Boundaries
 from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.spans import Candidates, Connectives
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array
 
+LEFT, RIGHT = -1, 1
 REACH = 60  # words searched for boundaries on each side
+DISTANCE_COST = 0.03  # in log odds, for each of those words
 FLOOR = -5.0  # the log odds under which a gap is no boundary
-
-
-class Pairs(NamedTuple):
-    """Arg2 is ``start2:stop2``. Arg1 is ``start1:stop1`` less Arg2. Both leave out the connective.
-
-    So Arg1 may lie before Arg2, after it, or around it. ``anchor`` groups the rivals.
-    """
-
-    anchor: Array
-    start1: Array
-    stop1: Array
-    start2: Array
-    stop2: Array
-    connective: Array  # rows of four, as ``runs`` gives; empty ranges for no connective
-
-    def take(self, chosen: Array) -> Pairs:
-        return Pairs(*(column[chosen] for column in self))
-
-    @staticmethod
-    def join(*parts: Pairs) -> Pairs:
-        whole = Pairs(*map(np.concatenate, zip(*parts, strict=True)))
-        return whole.take(np.argsort(whole.anchor, kind="stable"))
+LIKELY_SPLIT = -2.5  # and those over which a non-explicit relation is sought there
+HOPELESS = -12.0  # the prior under which a candidate is dropped
+NEVER = -np.inf
 
 
 @dataclass
@@ -78,154 +66,147 @@ class Conventions:
         )
 
 
-def _nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> tuple[Array, Array]:
+class Options(NamedTuple):
+    """Where one end of an argument may lie. Both arrays are anchors × options."""
+
+    gaps: Array
+    priors: Array
+
+
+def only(gaps: Array, prior: Array | float = 0.0, where: Array | bool = True) -> Options:
+    """One option for each anchor."""
+    return Options(gaps[:, None], np.where(where, prior + np.zeros(len(gaps)), NEVER)[:, None])
+
+
+def either(*options: Options) -> Options:
+    return Options(*map(np.hstack, zip(*options, strict=True)))
+
+
+def nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> Options:
     """The sentence's edge on one side of the gaps ``at``, then the likeliest gaps on that side."""
-    inner = np.minimum(at, words.size - 1) if side < 0 else at - 1
-    edge = (words.start if side < 0 else words.stop)[inner]
-    gaps = at[:, None] + side * np.arange(1, REACH + 1)
+    edge = words.start.take(at, mode="clip") if side == LEFT else words.stop[at - 1]
+    if not count:
+        return only(edge)
+    steps = np.arange(REACH)
+    gaps = at[:, None] + side * (steps + 1)
     scores = odds.take(gaps, mode="clip")
-    scores = np.where((side * (edge[:, None] - gaps) > 0) & (scores > FLOOR), scores, -np.inf)
-    best = np.argsort(0.03 * np.arange(REACH) - scores, axis=1, kind="stable")[:, :count]
-    gaps, scores = (np.take_along_axis(values, best, 1) for values in (gaps, scores))
-    return np.column_stack([edge, gaps]), np.column_stack([0 * edge, log_expit(scores)])
+    scores = np.where((side * (edge[:, None] - gaps) > 0) & (scores > FLOOR), scores, NEVER)
+    best = np.argsort(DISTANCE_COST * steps - scores, axis=1, kind="stable")[:, :count]
+    anchors = np.arange(len(at))[:, None]
+    return either(only(edge), Options(gaps[anchors, best], log_expit(scores[anchors, best])))
 
 
-def _best(connective: Array, grid: Sequence[Array], prior: Array, keep: int) -> Pairs:
-    """The ``keep`` likeliest cells of each anchor's grid that leave both arguments a word."""
-    *grid, prior = (a.reshape(len(connective), -1) for a in np.broadcast_arrays(*grid, prior))
-    start1, stop1, start2, stop2 = grid
-    marks = connective.T[:, :, None]
-    size2 = stop2 - start2 - _overlap(start2, stop2, marks)
-    size1 = (
-        stop1
-        - start1
-        - _overlap(start1, stop1, marks)
-        - size2 * (start1 <= start2) * (stop2 <= stop1)
+def combine(*ends: Options) -> tuple[Array, Array, list[Array]]:
+    """Every hopeful way to take one option for each end: its anchor, its prior, and its gaps."""
+    anchor, prior, gaps = np.arange(len(ends[0].gaps)), np.zeros(len(ends[0].gaps)), []
+    for end in ends:  # extend each way so far by each option of the next end
+        longer = prior[:, None] + end.priors[anchor]
+        way, option = np.nonzero(longer > HOPELESS)
+        anchor, prior = anchor[way], longer[way, option]
+        gaps = [*(earlier[way] for earlier in gaps), end.gaps[anchor, option]]
+    return anchor, prior, gaps
+
+
+def likeliest(found: Candidates, prior: Array, keep: int, where: Array | bool = True) -> Candidates:
+    """Each anchor's likeliest candidates, of those that leave both arguments a word."""
+    size1, size2 = found.sizes()
+    rows = np.flatnonzero(where & (size1 > 0) & (size2 > 0))
+    rows = rows[np.lexsort((-prior[rows], found.anchor[rows]))]
+    rank = np.arange(len(rows)) - np.searchsorted(found.anchor[rows], found.anchor[rows])
+    return found[rows[rank < keep]]
+
+
+def _by_anchor(groups: Sequence[Candidates]) -> Candidates:
+    found = Candidates.join(groups)
+    return found[np.argsort(found.anchor, kind="stable")]
+
+
+def _arg2_ends(words: Words, odds: Boundaries, marker: Connectives) -> tuple[Options, Options]:
+    """Where the Arg2 of each connective may start, and where it may stop."""
+    # It starts at the connective, at its later part, or earlier if the connective is an adverb.
+    # The likelier a split at the connective itself, the less likely that is.
+    gaps, priors = nearby(words, np.maximum(odds.opens, odds.splits), marker.start, LEFT, count=2)
+    split = np.exp(log_expit(odds.splits[marker.start]))[:, None]
+    earlier = Options(gaps, np.where(gaps < marker.start[:, None], priors - 1 - split * 3, NEVER))
+    starts = either(only(marker.start), only(marker.later_start, where=marker.paired), earlier)
+    # It stops at a later boundary, beside the later part, or at the connective, as with 的时候.
+    gaps, priors = nearby(words, odds.any, marker.stop, RIGHT, count=5)
+    beside = (gaps == marker.later_start[:, None]) | (gaps == marker.later_stop[:, None])
+    stops = either(
+        Options(gaps, np.where(beside & marker.paired[:, None], NEVER, priors)),
+        only(marker.later_start, where=marker.paired),
+        only(marker.stop, log_expit(odds.any[marker.stop]), marker.stop < words.stop[marker.start]),
+        only(marker.later_stop, where=marker.paired),
     )
-    prior = np.where((size1 > 0) & (size2 > 0), prior, -np.inf)
-    order = np.argsort(-prior, axis=1, kind="stable")[:, :keep]
-    anchor, rank = np.nonzero(np.take_along_axis(prior, order, 1) > -12)
-    start1, stop1, start2, stop2 = (side[anchor, order[anchor, rank]] for side in grid)
-    return Pairs(anchor, start1, stop1, start2, stop2, connective[anchor])
+    return starts, stops
 
 
-def _overlap(start: Array, stop: Array, marks: Array) -> Array:
-    inside = np.clip(marks, start, stop)
-    return inside[1] - inside[0] + inside[3] - inside[2]
+def _inside_sentence(words: Words, odds: Boundaries, marker: Connectives) -> list[Candidates]:
+    """Both arguments in the connective's sentence: Arg1 before Arg2, after it, or around it."""
+    starts2, stops2 = _arg2_ends(words, odds, marker)
+    starts1 = nearby(words, odds.any, marker.start, LEFT, count=5)
+    stops1 = nearby(words, odds.any, marker.stop, RIGHT, count=6)
+
+    at, prior, (start2, stop2, start1) = combine(starts2, stops2, starts1)
+    found = Candidates(at, start1, start2, start2, stop2, marker[at])
+    before = likeliest(found, prior, keep=14)
+
+    at, prior, (start2, stop2, stop1) = combine(starts2, stops2, stops1)
+    found = Candidates(at, stop2, stop1, start2, stop2, marker[at])
+    after = likeliest(found, prior, keep=7, where=start2 <= marker.start[at])
+
+    at, prior, (stop2, start1, stop1) = combine(stops2, starts1, stops1)
+    found = Candidates(at, start1, stop1, marker.start[at], stop2, marker[at])
+    around = likeliest(found, prior, keep=7, where=(start1 < found.start2) & (stop2 < stop1))
+    return [before, after, around]
 
 
-def _inside_explicit(words: Words, edges: Array, spans: Array, keep: int) -> Pairs:
-    first, stop, second = spans[:, 0], spans[:, 1], spans[:, 2]
-    paired = spans[:, 3] > second
-    anywhere, never = edges.max(axis=1), np.full((len(spans), 1), -np.inf)
-    # Arg2 opens at the connective, at its second part, or earlier if the connective is an adverb.
-    earlier, odds = _nearby(words, edges[:, [OPENS, SPLITS]].max(axis=1), first, -1, 2)
-    at_split = log_expit(edges[first, SPLITS])[:, None]
-    start2 = np.column_stack([first, second, earlier])
-    odds = np.where(earlier < first[:, None], odds - 1 - np.exp(at_split) * 3, -np.inf)
-    opening = np.column_stack([0 * first, np.where(paired[:, None], 0, never), odds])
-    # It closes at a later boundary, or at the connective, as 的时候 does.
-    later, odds = _nearby(words, anywhere, stop, 1, 5)
-    stop2 = np.column_stack([later, second, stop, spans[:, 3]])
-    trailing = np.where(stop < words.stop[first], log_expit(anywhere[stop]), -np.inf)
-    repeated = (later == second[:, None]) | (later == spans[:, 3:])
-    closing = np.column_stack(
-        [
-            np.where(repeated & paired[:, None], -np.inf, odds),
-            *np.where(paired, 0, never.T),
-            trailing,
-            *np.where(paired, 0, never.T),
-        ]
-    )
-    lefts, left_odds = _nearby(words, anywhere, first, -1, 5)
-    rights, right_odds = _nearby(words, anywhere, stop, 1, 6)
-
-    start2, opening = start2[:, :, None, None], opening[:, :, None, None]
-    stop2, closing = stop2[:, None, :, None], closing[:, None, :, None]
-    lefts, left_odds, rights, right_odds = (
-        a[:, None, None, :] for a in (lefts, left_odds, rights, right_odds)
-    )
-    core = opening + closing + np.where(stop2 > start2, 0, -np.inf)
-    left_odds = np.where(lefts < start2, left_odds, -np.inf)
-    right_odds = np.where(rights > stop2, right_odds, -np.inf)
-    before = _best(spans, (lefts, start2, start2, stop2), core + left_odds, keep)
-    fronted = np.where(start2 <= first[:, None, None, None], 0, -np.inf)
-    after = _best(spans, (stop2, rights, start2, stop2), core + right_odds + fronted, keep // 2)
-    outer = core[:, :1, :, :, None] + left_odds[:, :1, :, :, None] + right_odds[:, :1, :, None, :]
-    grid = lefts[..., None], rights[..., None, :], start2[:, :1, :, :, None], stop2[..., None]
-    return Pairs.join(before, after, _best(spans, grid, outer, keep // 2))
-
-
-def _across(words: Words, edges: Array, spans: Array, back: int, conventions: Conventions) -> Pairs:
-    """Arg2 in the anchor's sentence, and Arg1 in an earlier one of the same document."""
-    at, parts = spans[:, 0], []
-    stop1, count = words.start[at], 2 * conventions.partial_sentences
-    stop2, closing = _nearby(words, edges.max(axis=1), at + 1, 1, count)
+def _across_sentences(
+    words: Words, odds: Boundaries, marker: Connectives, back: int, partial: bool
+) -> list[Candidates]:
+    """Arg2 in the anchor's sentence, and Arg1 in one of the ``back`` before it."""
+    groups, count = [], 2 if partial else 0
+    start2 = stop1 = words.start[marker.start]
+    stops2 = nearby(words, odds.any, marker.start + 1, RIGHT, count)
     for _ in range(back):
         last = np.maximum(stop1 - 1, 0)
-        possible = np.where((stop1 > 0) & (words.document[last] == words.document[at]), 0, -np.inf)
-        start1, opening = _nearby(words, edges.max(axis=1), last, -1, count)
-        prior = possible[:, None, None] + opening[:, :, None] + closing[:, None, :]
-        grid = (
-            start1[:, :, None],
-            stop1[:, None, None],
-            words.start[at][:, None, None],
-            stop2[:, None, :],
-        )
-        parts.append(_best(spans, grid, prior, 4))
+        possible = (stop1 > 0) & (words.document[last] == words.document[start2])
+        at, prior, (start1, stop2) = combine(nearby(words, odds.any, last, LEFT, count), stops2)
+        found = Candidates(at, start1, stop1[at], start2[at], stop2, marker[at])
+        groups.append(likeliest(found, prior, keep=4, where=possible[at]))
         stop1 = words.start[last]
-    return Pairs.join(*parts)
+    return groups
 
 
-def explicit_pairs(words: Words, edges: Array, spans: Array, conventions: Conventions) -> Pairs:
+def explicit_candidates(
+    words: Words, odds: Boundaries, marker: Connectives, conventions: Conventions
+) -> Candidates:
     """The rivals for the arguments of each connective."""
-    if not len(spans):
-        return no_pairs()
-    across = _across(words, edges, spans, conventions.sentences_back, conventions)
-    return Pairs.join(_inside_explicit(words, edges, spans, 14), across)
+    back, partial = conventions.sentences_back, conventions.partial_sentences
+    across = _across_sentences(words, odds, marker, back, partial)
+    return _by_anchor(_inside_sentence(words, odds, marker) + across)
 
 
-def non_explicit_pairs(words: Words, edges: Array, conventions: Conventions) -> Pairs:
+def non_explicit_candidates(words: Words, odds: Boundaries, conventions: Conventions) -> Candidates:
     """The rivals at the start of each sentence, and at each likely split inside one."""
-    opens = words.index == words.start
-    parts = [no_pairs()]
-    if len(at := np.flatnonzero(opens & (~words.new_paragraph | conventions.across_paragraphs))):
-        pairs = _across(words, edges, np.repeat(at[:, None], 4, 1), 1, conventions)
-        parts.append(pairs._replace(anchor=at[pairs.anchor]))
-    if len(at := np.flatnonzero(~opens & (edges[:-1, SPLITS] > -2.5))):
-        lefts, left_odds = _nearby(words, edges.max(axis=1), at, -1, 3)
-        rights, right_odds = _nearby(words, edges.max(axis=1), at, 1, 3)
-        grid = lefts[:, :, None], at[:, None, None], at[:, None, None], rights[:, None, :]
-        prior = left_odds[:, :, None] + right_odds[:, None, :]
-        pairs = _best(np.repeat(at[:, None], 4, 1), grid, prior, 5)
-        parts.append(pairs := pairs._replace(anchor=at[pairs.anchor]))
-        if conventions.arg2_first:
-            parts.append(Pairs(pairs.anchor, *pairs[3:5], *pairs[1:3], pairs.connective))
-    return Pairs.join(*parts)
-
-
-def no_pairs() -> Pairs:
-    return Pairs(*np.zeros((5, 0), int), np.zeros((0, 4), int))  # type: ignore[call-arg]
-
-
-def signatures(words: Words, pairs: Pairs) -> tuple[Array, Array, Array]:
-    """A random mark for each word, and their sum over each argument: equal sums, equal words."""
-    marks = np.random.default_rng(0).integers(2**38, size=words.size)
-    running = np.r_[0, np.cumsum(marks)]
-
-    def total(start: Array, stop: Array) -> Array:
-        inside = running[np.clip(pairs.connective, start[:, None], stop[:, None])]
-        return running[stop] - running[start] - inside @ [-1, 1, -1, 1]
-
-    second = total(pairs.start2, pairs.stop2)
-    around = (pairs.start1 <= pairs.start2) & (pairs.stop2 <= pairs.stop1)
-    return marks, total(pairs.start1, pairs.stop1) - second * around, second
-
-
-def are_gold(words: Words, pairs: Pairs, gold: Sequence[Placed]) -> Array:
-    """Whether each pair has exactly the words of some gold relation's arguments."""
-    marks, first, second = signatures(words, pairs)
-    truth = {(int(marks[item.arg1].sum()), int(marks[item.arg2].sum())) for item in gold}
-    return np.array(
-        [key in truth for key in zip(first.tolist(), second.tolist(), strict=True)], bool
+    gaps = np.flatnonzero(words.opens & (~words.new_paragraph | conventions.across_paragraphs))
+    groups = _across_sentences(
+        words, odds, Connectives.absent(gaps), back=1, partial=conventions.partial_sentences
     )
+
+    gaps = np.flatnonzero(~words.opens & (odds.splits[:-1] > LIKELY_SPLIT))
+    starts, stops = (nearby(words, odds.any, gaps, side, count=3) for side in (LEFT, RIGHT))
+    at, prior, (start, stop) = combine(starts, stops)
+    found = Candidates(at, start, gaps[at], gaps[at], stop, Connectives.absent(gaps[at]))
+    groups.append(found := likeliest(found, prior, keep=5))
+    if conventions.arg2_first:
+        groups.append(
+            replace(
+                found,
+                start1=found.start2,
+                stop1=found.stop2,
+                start2=found.start1,
+                stop2=found.stop1,
+            )
+        )
+    return _by_anchor([replace(group, anchor=group.connective.start) for group in groups])

@@ -4,49 +4,42 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
+from discourse_core.improved.stages.boundaries import Boundaries
 from discourse_core.improved.stages.gold import Placed
-from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array
+from discourse_core.improved.stages.spans import Connectives, parts_of, rows_of
+from discourse_core.improved.stages.words import Words, count
+from discourse_core.learning.arrays import Array, Columns
 from discourse_core.learning.boosted import Boosted, Description
-from discourse_core.learning.linear import Features
+from discourse_core.learning.features import Features, listed
 from discourse_core.learning.probe import Dense
 
 # A connective is tried above the first probability, and reported alone above the second. Above the
 # third it gets a relation even if its arguments are in doubt.
 POSSIBLE, LIKELY, SURE = 0.3, 0.4, 0.65
 LONGEST_GAP = 40  # words between the parts of "if … then"
-
-
-def runs(rows: Array) -> tuple[int, int, int, int]:
-    """A connective as the start and stop of its first part, then of its second, which may be empty.
-
-    >>> runs(np.array([2, 3, 7])), runs(np.array([5]))
-    ((2, 4, 7, 8), (5, 6, 6, 6))
-    """
-    parts = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    first, stop = int(parts[0][0]), int(parts[0][-1]) + 1
-    return (
-        (first, stop, int(parts[-1][0]), int(rows[-1]) + 1)
-        if parts[1:]
-        else (first, stop, stop, stop)
-    )
-
-
-def form_of(words: Words, spans: Array) -> Array:
-    """One number for each connective's words."""
-    form = np.zeros(len(spans), np.int64)
-    for start, stop in spans.T.reshape(2, 2, -1):
-        for offset in range(4):
-            form = form * 31 + words.word.take(start + offset, mode="clip") * (
-                start + offset < stop
-            )
-    return form
+LENGTH_BONUS = 0.2  # added to a probability for each word, where two candidates overlap
+# Each of these is learned for all connectives, and again for each form. [1] is the next word.
+CONTEXT = listed("""
+    tag, label, word[-1], word[1], tag[-1], tag[1], tag[1] & tag[2], tag[-2] & tag[-1],
+    tag[-1] & tag[1], in a longer one, mark before & opens sentence, mark after & opens sentence,
+    tag[1] & tag[2] & tag[3], label[1] & label[2], label[-1],
+    last verb's tag & next verb's tag & words to verb, mark before later part & tag after later part,
+""")
+# The "head" is the word that the connective hangs from, and the "top" is the head's own head.
+TREE_CONTEXT = listed("""
+    label & head's label, label & head's tag, head, top, head's label & head's tag & top's tag,
+    head's label & top's label, head's label & head has subject & head has verb & opens head's phrase,
+""")
+CATEGORIES = listed("""
+    form, tag, label, tag[-1], tag[1], tag[2], label[1], mark before, mark after, next verb's tag,
+""")
+TREE_CATEGORIES = listed("head's label, head's tag, top's label, top's tag")
 
 
 @dataclass
@@ -57,152 +50,132 @@ class ConnectiveFinder:
     @cached_property
     def _by_first_word(self) -> dict[int, list[list[list[int]]]]:
         index = defaultdict(list)
-        for form in self.forms:
-            index[form[0][0]].append(form)
+        for first, later in self.forms:
+            index[first[0]].append([first, later])
         return index
 
-    def candidates(self, words: Words) -> Array:
-        """Every match of a known connective, as rows in the form that ``runs`` gives."""
+    def candidates(self, words: Words) -> Connectives:
+        """Every match of a known connective."""
         text, found = words.word.tolist(), []
-        starts = np.flatnonzero(np.isin(words.word, list(self._by_first_word)))
-        for at, limit in zip(starts.tolist(), words.stop[starts].tolist(), strict=True):
-            for first, second in self._by_first_word[text[at]]:
+        for at, limit in enumerate(words.stop.tolist()):
+            for first, later in self._by_first_word.get(text[at], ()):
                 stop = at + len(first)
                 if stop > limit or text[at:stop] != first:
                     continue
-                if not second:
-                    found.append((at, stop, stop, stop))
-                elif second[0] in (ahead := text[stop + 1 : min(limit, stop + LONGEST_GAP)]):
-                    later = ahead.index(second[0])
-                    if ahead[later : later + len(second)] == second:
-                        found.append((at, stop, stop + 1 + later, stop + 1 + later + len(second)))
-        return np.array(found, dtype=int).reshape(-1, 4)
+                if not later:
+                    found.append(((at, stop), (stop, stop)))
+                elif later[0] in (ahead := text[stop + 1 : min(limit, stop + LONGEST_GAP)]):
+                    gap = ahead.index(later[0])
+                    if ahead[gap : gap + len(later)] == later:
+                        found.append(((at, stop), (stop + 1 + gap, stop + 1 + gap + len(later))))
+        return Connectives.of(found)
 
-    def find(self, words: Words, edges: Array) -> tuple[Array, Array]:
-        """The connectives in text order, and the probability of each."""
-        spans = self.candidates(words)
+    def find(self, words: Words, odds: Boundaries) -> Connectives:
+        """The likely connectives, in text order."""
+        found = self.candidates(words)
         assert self.model is not None
-        return choose(spans, expit(self.model.scores(describe(words, edges, spans))))
+        return choose(found, expit(self.model.scores(describe(words, odds, found))))
 
     @classmethod
     def fit(
-        cls, words: Words, edges: Array, gold: Sequence[Placed], folds: Array, seed: int
-    ) -> tuple[ConnectiveFinder, tuple[Array, Array]]:
+        cls, words: Words, odds: Boundaries, gold: Sequence[Placed], folds: Array, seed: int
+    ) -> tuple[ConnectiveFinder, Connectives]:
         """The finder, and what its linear part finds in training documents that it has not seen."""
-        truth = {runs(item.connective) for item in gold if len(item.connective)}
-        seen = {
-            (tuple(words.word[a:b].tolist()), tuple(words.word[c:d].tolist()))
-            for a, b, c, d in truth
-        }
-        finder = cls([[list(first), list(second)] for first, second in sorted(seen)])
-        spans = finder.candidates(words)
-        right = np.array([tuple(span) in truth for span in spans.tolist()], dtype=bool)
-        description = describe(words, edges, spans)
-        finder.model, odds = Boosted.fit(description, right, folds[spans[:, 0]], 0.3, 200, seed, 15)
-        return finder, choose(spans, expit(odds))
+        truth = {parts_of(item.connective) for item in gold if len(item.connective)}
+        seen = {tuple(tuple(words.word[a:b].tolist()) for a, b in parts) for parts in truth}
+        finder = cls([[list(first), list(later)] for first, later in sorted(seen)])
+        found = finder.candidates(words)
+        right = np.array([parts in truth for parts in found.parts()], dtype=bool)
+        description, folds = describe(words, odds, found), folds[found.start]
+        finder.model, held_out = Boosted.fit(
+            description, right, folds, c=0.3, rounds=200, leaves=15, seed=seed
+        )
+        return finder, choose(found, expit(held_out))
 
 
-def choose(spans: Array, probabilities: Array) -> tuple[Array, Array]:
+def choose(found: Connectives, chances: Array) -> Connectives:
     """The likely candidates. Of two that overlap, the likelier wins, or the longer if both are sure."""
-    likely = np.flatnonzero(probabilities > POSSIBLE)
-    length = spans[:, 1] - spans[:, 0] + spans[:, 3] - spans[:, 2]
-    kept = []
+    found = replace(found, chance=chances)[chances > POSSIBLE]
+    parts, kept = found.parts(), np.zeros(len(found), bool)
     taken: set[int] = set()
-    for at in likely[np.argsort(-(probabilities + 0.2 * length)[likely], kind="stable")].tolist():
-        a, b, c, d = spans[at].tolist()
-        if taken.isdisjoint(rows := [*range(a, b), *range(c, d)]):
-            kept.append(at)
+    for at in np.argsort(-(found.chance + LENGTH_BONUS * found.size), kind="stable").tolist():
+        if taken.isdisjoint(rows := rows_of(parts[at])):
+            kept[at] = True
             taken.update(rows)
-    kept.sort()
-    return spans[kept], probabilities[kept]
+    return found[kept]
 
 
-def describe(words: Words, edges: Array, spans: Array) -> Description:
-    first, last, second = spans[:, 0], spans[:, 1] - 1, np.minimum(spans[:, 2], words.size - 1)
-    form, paired = form_of(words, spans), spans[:, 3] > spans[:, 2]
-    w, t, label = (
-        {d: words.near(column, first if d < 0 else last, d) for d in (-2, -1, 1, 2, 3)}
-        for column in (words.word, words.tag, words.label)
-    )
-    tag, own, before, after = (
-        words.tag[first],
-        words.label[first],
-        words.before[first],
-        words.after[last],
-    )
-    previous, following = words.verbs_around[0][first], words.verbs_around[1][last]
-    opens = first == words.start[first]
-    # Whether this candidate is part of a longer one, as "if" is of "if … then" and "even if".
-    length = spans[:, 1] - first + spans[:, 3] - spans[:, 2]
+def describe(words: Words, odds: Boundaries, found: Connectives) -> Description:
+    first, last, later = found.start, found.stop - 1, np.minimum(found.later_start, words.size - 1)
+    last_verb, next_verb = words.last_verb[first], words.next_verb[last]
+    # A candidate may be part of a longer one, as "if" is of "if … then" and of "even if".
     longest = np.zeros(words.size + 1, int)
-    for at in first, last, np.where(paired, second, -1):
-        np.maximum.at(longest, at, length)
-    inside = longest[first] > length
-    context = [
-        tag,
-        own,
-        w[-1],
-        w[1],
-        t[-1],
-        t[1],
-        (t[1], t[2]),
-        (t[-2], t[-1]),
-        (t[-1], t[1]),
-        inside,
-        (before, opens),
-        (after, opens),
-        (t[1], t[2], t[3]),
-        (label[1], label[2]),
-        label[-1],
-        (words.tag[previous], words.tag[following], np.minimum(following - last, 5)),
-        (words.before[second] * paired, words.near(words.tag, second, 1) * paired),
-    ]
-    numbers = [
-        length,
-        paired,
-        inside,
-        opens,
-        first - words.start[first],
-        words.stop[first] - last,
-        following - last,
-        first - previous,
-        *edges[first].T,
-        *edges[last + 1].T,
-        edges[second, 1] * paired,
-        *(words.totals[first] - words.totals[words.start[first]]).T,
-        *(words.totals[words.stop[first]] - words.totals[last]).T,
-        words.new_paragraph[words.start[first]],
-    ]
-    categories = [form, tag, own, t[-1], t[1], t[2], label[1], before, after, words.tag[following]]
+    for at in first, last, np.where(found.paired, later, -1):
+        np.maximum.at(longest, at, found.size)
+    numbers = {
+        "size": found.size,
+        "paired": found.paired,
+        "in a longer one": longest[first] > found.size,
+        "opens sentence": words.opens[first],
+        "words before": first - words.start[first],
+        "words after": words.stop[first] - last,
+        "distance to next verb": next_verb - last,
+        "distance from last verb": first - last_verb,
+        **odds.at("start", first),
+        **odds.at("stop", last + 1),
+        "splits at later part": odds.splits[later] * found.paired,
+        **count(words.totals, "before", words.start[first], first),
+        **count(words.totals, "after", last, words.stop[first]),
+        "opens paragraph": words.new_paragraph[words.start[first]],
+    }
+    columns = {
+        f"{name}[{offset}]": words.near(column, first if offset < 0 else last, offset)
+        for name, column in {"word": words.word, "tag": words.tag, "label": words.label}.items()
+        for offset in (-2, -1, 1, 2, 3)
+    } | {
+        "form": found.form(words),
+        "tag": words.tag[first],
+        "label": words.label[first],
+        "mark before": words.before[first],
+        "mark after": words.after[last],
+        "last verb's tag": words.tag[last_verb],
+        "next verb's tag": words.tag[next_verb],
+        "words to verb": np.minimum(next_verb - last, 5),
+        "mark before later part": words.before[later] * found.paired,
+        "tag after later part": words.near(words.tag, later, 1) * found.paired,
+    }
+    context, categories = CONTEXT, CATEGORIES
     if words.head is not None:
-        head = words.head[words.head_of(first, last + 1)]
-        top, (low, high) = words.head[head], words.subtree
-        has = np.zeros((words.size, 2))
-        np.maximum.at(has, words.head, np.column_stack([words.is_subject, words.is_verb]))
-        context += [
-            (own, words.label[head]),
-            (own, words.tag[head]),
-            words.word[head],
-            words.word[top],
-            (words.label[head], words.tag[head], words.tag[top]),
-            (words.label[head], words.label[top]),
-            (words.label[head], has[head, 0], has[head, 1], low[head] == first),
-        ]
-        numbers += [
-            head - first,
-            head - top,
-            high[head] - first,
-            first - low[head],
-            words.depth[head],
-            *has[head].T,
-            *has[top].T,
-            *(words.totals[high[head]] - words.totals[low[head]]).T,
-            high[top] - top,
-            np.bincount(words.head, minlength=words.size)[top],
-        ]
-        categories += [words.label[head], words.tag[head], words.label[top], words.tag[top]]
-    joined = [(form, *(item if isinstance(item, tuple) else (item,))) for item in context]
-    features = Features(len(spans), [form, *context, *joined])
+        context, categories = context + TREE_CONTEXT, categories + TREE_CATEGORIES
+        _add_tree(words, words.head, found, numbers, columns)
+    templates = ["form", *context, *(f"form & {template}" for template in context)]
+    features = Features(len(found), numbers | columns, templates)
     if words.vectors is not None:
-        features.dense = Dense(words.vectors_at(first, last + 1), 2)
+        features.dense = Dense(words.vectors_at(first, last + 1), penalty=2)
     return Description(features, numbers, categories)
+
+
+def _add_tree(
+    words: Words, heads: Array, found: Connectives, numbers: Columns, columns: Columns
+) -> None:
+    head = heads[words.head_of(found.start, found.stop)]
+    top, (low, high) = heads[head], words.subtree
+    has_subject = np.bincount(heads, words.is_subject, words.size) > 0
+    has_verb = np.bincount(heads, words.is_verb, words.size) > 0
+    numbers |= {
+        "distance to head": head - found.start,
+        "distance from top to head": head - top,
+        "head's words after": high[head] - found.start,
+        "head's words before": found.start - low[head],
+        "head's depth": words.depth[head],
+        "head has subject": has_subject[head],
+        "head has verb": has_verb[head],
+        "top has subject": has_subject[top],
+        "top has verb": has_verb[top],
+        **count(words.totals, "under head", low[head], high[head]),
+        "top's words after": high[top] - top,
+        "top's children": np.bincount(heads, minlength=words.size)[top],
+    }
+    columns["opens head's phrase"] = low[head] == found.start
+    for name, at in ("head", head), ("top", top):
+        columns |= words.facts(name, at)

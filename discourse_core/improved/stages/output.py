@@ -4,27 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import EXPLICIT, Relation, Span, Spans
-from discourse_core.improved.stages.candidates import Pairs
+from discourse_core.improved.stages.spans import Candidates, Parts, Piece
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array
-
-Piece = tuple[int, int]
-
-
-def without(pieces: list[Piece], start: int, stop: int) -> list[Piece]:
-    """What is left of some ranges once another is taken out.
-
-    >>> without([(0, 9)], 3, 5)
-    [(0, 3), (5, 9)]
-    """
-    if start == stop:
-        return pieces
-    cut = [half for a, b in pieces for half in ((a, min(b, start)), (max(a, stop), b))]
-    return [(a, b) for a, b in cut if a < b]
 
 
 @dataclass
@@ -50,11 +34,12 @@ class Spanner:
     def __init__(self, words: Words, style: Style) -> None:
         self.words, self.style = words, style
         self.tokens = (words.token - words.offsets[words.document]).tolist()
+        self.document = words.document.tolist()
 
     def spans(self, pieces: Sequence[Piece], bare: bool = False) -> Spans:
         found = []
         for start, stop in pieces:
-            document = self.words.documents[self.words.document[start]]
+            document = self.words.documents[self.document[start]]
             tokens, first, last = document.tokens, self.tokens[start], self.tokens[stop - 1]
             if self.style.punctuation and not bare:
                 # Marks between two words go left, unless they touch only the word on the right.
@@ -64,24 +49,22 @@ class Spanner:
             found.append(Span(tokens[first].start, tokens[last].end))
         return tuple(found)
 
-    def connective(self, row: Sequence[int]) -> Spans:
-        return self.spans([(a, b) for a, b in (row[:2], row[2:]) if a < b], bare=True)
+    def connective(self, parts: Parts) -> Spans:
+        return self.spans([(start, stop) for start, stop in parts if start < stop], bare=True)
 
     def relations(
-        self, pairs: Pairs, senses: Sequence[str], probabilities: Array
+        self, found: Candidates, senses: Array, chances: Array
     ) -> Iterator[tuple[int, Relation]]:
         """Each relation, with the number of its document."""
-        rows = np.column_stack([*pairs[1:5], pairs.connective]).tolist()
-        for row, sense, probability in zip(rows, senses, probabilities.tolist(), strict=True):
-            start1, stop1, start2, stop2, a, b, c, d = row
-            first, second = without([(start1, stop1)], start2, stop2), [(start2, stop2)]
-            if not self.style.connective:
-                first, second = (without(without(side, a, b), c, d) for side in (first, second))
-            kind = EXPLICIT if a < b else "EntRel" if sense == "EntRel" else "Implicit"
-            arguments = self.spans(first), self.spans(second), self.connective(row[4:])
+        pieces = found.pieces(bare=not self.style.connective)
+        rows = zip(found.start2.tolist(), pieces, senses.tolist(), chances.tolist(), strict=True)
+        for start, (arg1, arg2, parts), sense, chance in rows:
+            marker = self.connective(parts)
+            kind = EXPLICIT if marker else "EntRel" if sense == "EntRel" else "Implicit"
+            spans = self.spans(arg1), self.spans(arg2), marker
             yield (
-                self.words.document[start2],
-                Relation(kind, (sense,), *arguments, 0, round(probability, 4)),
+                self.document[start],
+                Relation(kind, (sense,), *spans, probability=round(chance, 4)),
             )
 
 

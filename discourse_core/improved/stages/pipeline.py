@@ -11,36 +11,38 @@ from scipy.special import expit, logit
 
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.stages import ranking
-from discourse_core.improved.stages.boundaries import fit_boundaries
+from discourse_core.improved.stages.boundaries import Boundaries, find_boundaries, fit_boundaries
 from discourse_core.improved.stages.candidates import (
     Conventions,
-    Pairs,
-    are_gold,
-    explicit_pairs,
-    non_explicit_pairs,
+    explicit_candidates,
+    non_explicit_candidates,
 )
-from discourse_core.improved.stages.connectives import ConnectiveFinder, runs
-from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.connectives import ConnectiveFinder
+from discourse_core.improved.stages.gold import Placed, matches
 from discourse_core.improved.stages.senses import SenseLabeller
+from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
 from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array
+from discourse_core.learning.arrays import Array, Columns, best_in_groups
 from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
 
-Found = tuple[Array, Array]  # connectives, and the probability of each
+UNLIKELY = -2.5  # the log odds under which a gap is spared the sense model: most hold no relation
+
+
+class Reading(NamedTuple):
+    """A text with what the first two stages found in it."""
+
+    words: Words
+    boundaries: Boundaries
+    connectives: Connectives
 
 
 class Proposals(NamedTuple):
-    """Relations with their evidence: the log odds of the connective, the arguments and the sense,
-    and the arguments' lead over their rivals."""
+    """Each anchor's best candidate, with its sense and the log odds that speak for it."""
 
-    pairs: Pairs
+    found: Candidates
     senses: Array
-    evidence: Array
-
-    def product(self) -> Array:
-        """The chance that every stage is right, if their errors were independent."""
-        return expit(self.evidence[:, :3]).prod(axis=1)
+    evidence: Columns
 
 
 @dataclass
@@ -62,52 +64,54 @@ class Stages:
                 "Give it more documents."
             )
         folds = words.document % 3
-        boundaries, edges = fit_boundaries(words, gold, folds)
-        finder, found = ConnectiveFinder.fit(words, edges, explicit, folds, seed)
+        boundaries, odds = fit_boundaries(words, gold, folds)
+        finder, connectives = ConnectiveFinder.fit(words, odds, explicit, folds, seed)
         conventions = Conventions.learn(words, gold)
 
-        def ranker(pairs: Pairs, truth: Sequence[Placed], rounds: int, leaves: int) -> Boosted:
-            description, right = (
-                ranking.describe(words, edges, found, pairs),
-                are_gold(words, pairs, truth),
-            )
-            return Boosted.fit(description, right, folds[pairs.start2], 0.1, rounds, seed, leaves)[
-                0
-            ]
+        def ranker(found: Candidates, truth: Sequence[Placed], **size: int) -> Boosted:
+            right = np.isin(np.arange(len(found)), list(matches(words, found, truth)))
+            description = ranking.describe(words, odds, connectives, found)
+            return Boosted.fit(description, right, folds[found.start2], c=0.1, seed=seed, **size)[0]
 
-        spans = np.array([runs(item.connective) for item in explicit])
+        given = Connectives.of(parts_of(item.connective) for item in explicit)
         return cls(
             boundaries,
             finder,
             conventions,
-            ranker(explicit_pairs(words, edges, spans, conventions), explicit, 90, 63),
-            ranker(non_explicit_pairs(words, edges, conventions), others, 70, 31),
+            ranker(
+                explicit_candidates(words, odds, given, conventions), explicit, rounds=90, leaves=63
+            ),
+            ranker(non_explicit_candidates(words, odds, conventions), others, rounds=70, leaves=31),
             SenseLabeller.fit(words, gold),
         )
 
-    def propose_explicit(self, words: Words, edges: Array, found: Found) -> Proposals:
-        pairs = explicit_pairs(words, edges, found[0], self.conventions)
-        return self._best(self.explicit, words, edges, found, pairs, found[1][pairs.anchor])
+    def read(self, words: Words, given: Connectives | None = None) -> Reading:
+        odds = find_boundaries(words, self.boundaries)
+        return Reading(words, odds, self.connectives.find(words, odds) if given is None else given)
 
-    def propose_non_explicit(self, words: Words, edges: Array, found: Found) -> Proposals:
-        pairs = non_explicit_pairs(words, edges, self.conventions)
-        return self._best(self.non_explicit, words, edges, found, pairs, None)
+    def propose_explicit(self, reading: Reading) -> Proposals:
+        found = explicit_candidates(*reading, self.conventions)
+        return self._best(self.explicit, reading, found, floor=-np.inf)
+
+    def propose_non_explicit(self, reading: Reading) -> Proposals:
+        found = non_explicit_candidates(reading.words, reading.boundaries, self.conventions)
+        return self._best(self.non_explicit, reading, found, floor=UNLIKELY)
 
     def _best(
-        self,
-        ranker: Boosted,
-        words: Words,
-        edges: Array,
-        found: Found,
-        pairs: Pairs,
-        sure: Array | None,
+        self, ranker: Boosted, reading: Reading, found: Candidates, floor: float
     ) -> Proposals:
-        scores = ranker.scores(ranking.describe(words, edges, found, pairs))
-        best = ranking.best_of_rivals(pairs.anchor, scores)
-        if sure is None:  # most gaps hold no relation, so spare them the sense model
-            best, sure = best[scores[best] > -2.5], np.ones(len(scores))
-        rivals = np.bincount(pairs.anchor, np.exp(scores))[pairs.anchor[best]]
-        table = self.senses.probabilities(words, pairs.take(best))
-        shares = sure[best], expit(scores[best]), table.max(axis=1), np.exp(scores[best]) / rivals
-        evidence = logit(np.clip(np.column_stack(shares), 1e-3, 1 - 1e-3))
-        return Proposals(pairs.take(best), table.argmax(axis=1), evidence)
+        scores = ranker.scores(ranking.describe(*reading, found)) if len(found) else np.zeros(0)
+        best = best_in_groups(found.anchor, scores)
+        best = best[scores[best] > floor]
+        rivals = np.bincount(found.anchor, np.exp(scores))[found.anchor[best]]
+        table = self.senses.probabilities(reading.words, found[best])
+        chances = {
+            "connective": found.connective.chance[best],
+            "arguments": expit(scores[best]),
+            "sense": table.max(axis=1),
+            "lead over rivals": np.exp(scores[best]) / rivals,
+        }
+        chances = {name: np.clip(p.astype(float), 1e-3, 1 - 1e-3) for name, p in chances.items()}
+        every = chances["connective"] * chances["arguments"] * chances["sense"]
+        evidence = {name: logit(p) for name, p in {"every stage": every, **chances}.items()}
+        return Proposals(found[best], np.array(self.senses.senses)[table.argmax(axis=1)], evidence)

@@ -1,185 +1,208 @@
-"""Describe a candidate pair of arguments as a whole, and pick the best of its rivals."""
+"""Describe a candidate pair of arguments as a whole, so that the best of its rivals can be picked.
+
+"Arg1's opener" is its first word, and "Arg2's body" the first after the connective. The "span" runs
+over both arguments. The "anchor" is the connective's first word, or the word after the gap.
+"""
 
 import numpy as np
 
-from discourse_core.improved.stages.boundaries import SPLITS
-from discourse_core.improved.stages.candidates import Pairs
-from discourse_core.improved.stages.connectives import form_of
-from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array, codes
+from discourse_core.improved.stages.boundaries import Boundaries
+from discourse_core.improved.stages.spans import Candidates, Connectives
+from discourse_core.improved.stages.words import Words, among, count
+from discourse_core.learning.arrays import Array, Columns, running_total
 from discourse_core.learning.boosted import Description
-from discourse_core.learning.linear import Features
+from discourse_core.learning.features import Features, listed
 from discourse_core.learning.probe import CHUNK, Dense
 
+TEMPLATES = listed("""
+    form & layout & clauses to come & anchor opens sentence,
+    anchor's label & anchor's tag & layout & clauses to come & anchor opens sentence,
+    form & layout, form & layout & anchor opens Arg2 & mark before anchor,
+    layout & Arg1's opener, layout & word before span,
+    form & layout & Arg1's opener, form & layout & word before span,
+    form & layout & word after Arg2, layout & word after Arg2, layout & word after Arg1,
+    form & layout & mark after Arg2 & tag after Arg2, layout & Arg2's opener,
+    form & layout & Arg1's head's tag & Arg2's head's tag,
+    form & layout & Arg1's head's label & Arg2's head's label,
+    layout & Arg1's head, layout & Arg2's head, layout & Arg2's opener & Arg2's second tag,
+    layout & mark before Arg1 & Arg1's opener's tag & tag before Arg1,
+    layout & Arg1's opener's tag & Arg2's body's tag & form,
+    layout & mark before Arg2 & Arg2's opener & Arg1's end's tag, layout & Arg1's end,
+    form & layout & sentence's opener, layout & mark after Arg1 & mark after Arg2,
+""")
+TREE_TEMPLATES = listed("""
+    form & layout & where Arg2 hangs & Arg2's head's label,
+    layout & next phrase's label & where next phrase hangs & word after Arg2,
+    layout & last phrase's label & where last phrase hangs & Arg1's head's label,
+    form & layout & Arg2 opens its phrase & Arg2 closes its phrase & span opens Arg1's phrase,
+""")
+CATEGORIES = listed("""
+    form, Arg1's head's tag, Arg2's head's tag, Arg1's head's label, Arg2's head's label,
+    Arg1's opener's tag, Arg2's opener's tag, mark before Arg1, mark after Arg2, mark after Arg1,
+    form opening Arg1, form opening Arg2, form after span, tag after span,
+""")
+TREE_CATEGORIES = listed("next phrase's label, last phrase's label, anchor's head's label")
 
-def heads(words: Words, pairs: Pairs) -> tuple[Array, Array]:
-    """The highest word of each argument. Of an Arg1 in two pieces, the higher piece's."""
-    _, start1, stop1, start2, stop2, connective = pairs
-    around = (start1 < start2) & (stop2 < stop1)
-    left = words.head_of(start1, np.where(around, start2, stop1))
-    right = words.head_of(np.where(around, stop2, start1), stop1)
-    body = np.where(
-        (connective[:, 0] == start2) & (connective[:, 1] < stop2), connective[:, 1], start2
-    )
-    return np.where(words.depth[right] < words.depth[left], right, left), words.head_of(body, stop2)
+
+class _Places:
+    """The words that the features speak of, for each candidate."""
+
+    def __init__(self, words: Words, found: Candidates) -> None:
+        self.words, self.found, self.anchor = words, found, found.connective.start
+        self.low = np.minimum(found.start1, found.start2)
+        self.high = np.maximum(found.stop1, found.stop2)
+        self.head1, self.head2 = found.heads(words)
+        self.body = np.minimum(found.connective.stop, found.stop2 - 1)
 
 
-def layout(words: Words, pairs: Pairs) -> Array:
-    """0 if Arg1 is first, 1 if Arg2 is, 2 if Arg1 surrounds it; else 2 + the sentences between."""
-    apart = words.sentence[pairs.start2] - words.sentence[pairs.stop1 - 1]
-    within = np.select([pairs.stop1 <= pairs.start2, pairs.start1 >= pairs.stop2], [0, 1], 2)
-    return np.where(apart > 0, 2 + np.minimum(apart, 4), within)
-
-
-def describe(words: Words, edges: Array, found: tuple[Array, Array], pairs: Pairs) -> Description:
-    """``found`` holds the text's connectives and their probabilities."""
-    _, start1, stop1, start2, stop2, connective = pairs
-    form, shape, at = form_of(words, connective), layout(words, pairs), connective[:, 0]
-    head1, head2 = heads(words, pairs)
-    word, tag, label = words.word, words.tag, words.label
-    inner = words.index > words.start
-    marker, strength = np.zeros(words.size + 1, np.int64), np.zeros(words.size + 1)
-    marker[found[0][:, 0]], strength[found[0][:, 0]] = form_of(words, found[0]), found[1]
-    # Running totals of what lies inside a span: likely splits, connectives, verbs and so on.
-    splits = np.where(inner, np.exp(np.minimum(edges[:-1, SPLITS], 0)), 0)
-    inside = np.column_stack(
-        [np.r_[0, np.cumsum(splits)], np.r_[0, np.cumsum(strength[:-1])], words.totals]
-    )
-    low, high = np.minimum(start1, start2), np.maximum(stop1, stop2)
-
-    def beyond(column: Array, stop: Array) -> Array:
-        return words.near(column, stop - 1, 1)
-
-    lead, opening = words.near(word, low, -1), word[start1]
-    next1, next2 = beyond(word, stop1), beyond(word, stop2)
-    # A clause still to come in the connective's sentence is a likelier Arg1 than an earlier sentence.
-    restarts = np.r_[0, np.cumsum((words.before > 0) & inner & _opens_clause(words))]
-    later = np.minimum(
-        restarts[words.stop[at]] - restarts[np.minimum(connective[:, 1] + 1, words.stop[at])], 2
-    )
-    numbers = [
-        later,
-        restarts[stop2] - restarts[start2 + 1],
-        shape,
-        stop1 - start1,
-        stop2 - start2,
-        at - start2,
-        stop2 - connective[:, 1],
-        low - words.start[low],
-        words.stop[high - 1] - high,
-        words.depth[head1],
-        words.depth[head2],
-        words.paragraph[start1] != words.paragraph[start2],
-        words.new_paragraph[words.start[start1]],
-        strength[start1],
-        strength[start2],
-        *(strength[gap] * ~words.new_document[gap] for gap in (stop2, stop1)),
-        *(column for gap in (start1, stop1, start2, stop2) for column in edges[gap].T),
-        *(inside[stop1] - inside[start1 + 1]).T,
-        *(inside[stop2] - inside[start2 + 1]).T,
-        *(inside[low] - inside[words.start[low]])[:, :4].T,
-        *(inside[words.stop[high - 1]] - inside[high])[:, :4].T,
-        tag[head1] == tag[head2],
-        tag[start1] == tag[np.minimum(connective[:, 1], stop2 - 1)],
-        _shared(words, pairs, shape),
-    ]
-    categories = [
-        form,
-        tag[head1],
-        tag[head2],
-        label[head1],
-        label[head2],
-        tag[start1],
-        tag[start2],
-        words.before[start1],
-        words.after[stop2 - 1],
-        words.after[stop1 - 1],
-        marker[start1],
-        marker[start2],
-        marker[high] * ~words.new_document[high],
-        beyond(tag, high),
-    ]
-    templates = [
-        (form, shape, later, at == words.start[at]),
-        (label[at], tag[at], shape, later, at == words.start[at]),
-        (form, shape),
-        (form, shape, at == start2, words.before[at]),
-        (shape, opening),
-        (shape, lead),
-        (form, shape, opening),
-        (form, shape, lead),
-        (form, shape, next2),
-        (shape, next2),
-        (shape, next1),
-        (form, shape, words.after[stop2 - 1], beyond(tag, stop2)),
-        (shape, word[start2]),
-        (form, shape, tag[head1], tag[head2]),
-        (form, shape, label[head1], label[head2]),
-        (shape, word[head1]),
-        (shape, word[head2]),
-        (shape, word[start2], words.near(tag, start2, 1)),
-        (shape, words.before[start1], tag[start1], words.near(tag, start1, -1)),
-        (shape, tag[start1], tag[np.minimum(connective[:, 1], stop2 - 1)], form),
-        (shape, words.before[start2], word[start2], tag[stop1 - 1]),
-        (shape, word[stop1 - 1]),
-        (form, shape, word[words.start[at]]),
-        (shape, words.after[stop1 - 1], words.after[stop2 - 1]),
-    ]
+def describe(
+    words: Words, odds: Boundaries, markers: Connectives, found: Candidates
+) -> Description:
+    """``markers`` holds all of the text's connectives."""
+    at = _Places(words, found)
+    numbers, columns = _numbers(at, odds, markers), _words(at, markers)
+    templates, categories = TEMPLATES, CATEGORIES
     if words.head is not None:
-        (left, right), above = words.subtree, words.head[head2]
-        ahead = words.phrases[0].take(high, mode="clip")
-        behind = words.phrases[1][np.maximum(low - 1, 0)]
-        has_ahead, has_behind = high < words.stop[high - 1], low > words.start[low]
-
-        def whose(index: Array) -> Array:
-            held = (low <= index) & (index < high)
-            in2 = (start2 <= index) & (index < stop2)
-            return np.select([index == head1, index == head2, in2, held], [1, 2, 3, 4], 5)
-
-        link, ahead_link = whose(above), whose(words.head[ahead]) * has_ahead
-        behind_link = whose(words.head[behind]) * has_behind
-        numbers += [
-            link,
-            whose(words.head[head1]),
-            above == words.head[head1],
-            ahead_link,
-            behind_link,
-            (words.head[ahead] == above) & has_ahead,
-            whose(words.head[at]),
-            left[head2] - start2,
-            right[head2] - stop2,
-            left[head1] - low,
-            right[head1] - high,
-            left[above] - low,
-            right[above] - high,
-        ]
-        categories += [label[ahead] * has_ahead, label[behind] * has_behind, label[words.head[at]]]
-        templates += [
-            (form, shape, link, label[head2]),
-            (shape, label[ahead] * has_ahead, ahead_link, next2),
-            (shape, label[behind] * has_behind, behind_link, label[head1]),
-            (form, shape, left[head2] == start2, right[head2] == stop2, left[head1] == low),
-        ]
-    features = Features(len(at), templates)
+        templates, categories = templates + TREE_TEMPLATES, categories + TREE_CATEGORIES
+        _add_tree(at, words.head, numbers, columns)
+    features = Features(len(found), numbers | columns, templates)
     if words.vectors is not None:
-        for one, other in (
-            (head1, head2),
-            (start1, np.minimum(connective[:, 1], stop2 - 1)),
-            (low, head2),
-        ):
-            numbers.append(_similarity(words.vectors, one, other))
-        features.dense = Dense(words.vectors_at(start2, low, spans=[(start1, stop1)]), 5)
+        numbers["distance between heads"] = _distance(words.vectors, at.head1, at.head2)
+        numbers["distance between openers"] = _distance(words.vectors, found.start1, at.body)
+        numbers["distance from span's opener"] = _distance(words.vectors, at.low, at.head2)
+        vectors = words.vectors_at(found.start2, at.low, spans=[(found.start1, found.stop1)])
+        features.dense = Dense(vectors, penalty=5)
     return Description(features, numbers, categories)
 
 
+def _numbers(at: _Places, odds: Boundaries, markers: Connectives) -> Columns:
+    words, found, tag = at.words, at.found, at.words.tag
+    start1, stop1, start2, stop2 = found.start1, found.stop1, found.start2, found.stop2
+    first, last = words.start[at.low], words.stop[at.high - 1]  # the edges of the sentences
+    chance = np.zeros(words.size + 1)  # that a connective starts at each word
+    chance[markers.start] = markers.chance
+    outside = {
+        "likely splits": running_total(np.exp(np.minimum(odds.splits[:-1], 0)) * ~words.opens),
+        "connectives": running_total(chance[:-1]),
+        **{kind: words.totals[kind] for kind in ("verbs", "finite verbs")},
+    }
+    # A clause still to come in the connective's sentence is a likelier Arg1 than an earlier sentence.
+    clauses, end = running_total(_opens_clause(words)), words.stop[at.anchor]
+    to_come = clauses[end] - clauses[np.minimum(found.connective.stop + 1, end)]
+    return {
+        "clauses to come": np.minimum(to_come, 2),
+        "clauses in Arg2": clauses[stop2] - clauses[start2 + 1],
+        "layout": found.layout(words),
+        "Arg1's length": stop1 - start1,
+        "Arg2's length": stop2 - start2,
+        "Arg2's words before connective": at.anchor - start2,
+        "Arg2's words after connective": stop2 - found.connective.stop,
+        "words before span": at.low - first,
+        "words after span": last - at.high,
+        "Arg1's depth": words.depth[at.head1],
+        "Arg2's depth": words.depth[at.head2],
+        "crosses paragraphs": words.paragraph[start1] != words.paragraph[start2],
+        "Arg1 opens paragraph": words.new_paragraph[words.start[start1]],
+        "connective opening Arg1": chance[start1],
+        "connective opening Arg2": chance[start2],
+        "connective after Arg2": chance[stop2] * ~words.new_document[stop2],
+        "connective after Arg1": chance[stop1] * ~words.new_document[stop1],
+        **odds.at("Arg1's start", start1),
+        **odds.at("Arg1's stop", stop1),
+        **odds.at("Arg2's start", start2),
+        **odds.at("Arg2's stop", stop2),
+        **count(outside | words.totals, "in Arg1", start1 + 1, stop1),
+        **count(outside | words.totals, "in Arg2", start2 + 1, stop2),
+        **count(outside, "before span", first, at.low),
+        **count(outside, "after span", at.high, last),
+        "heads share a tag": tag[at.head1] == tag[at.head2],
+        "openers share a tag": tag[start1] == tag[at.body],
+        "shared words": _shared(words, found),
+    }
+
+
+def _words(at: _Places, markers: Connectives) -> Columns:
+    words, found, word, tag = at.words, at.found, at.words.word, at.words.tag
+    end1, end2 = found.stop1 - 1, found.stop2 - 1
+    form = np.zeros(words.size + 1, np.int64)  # of the connective that starts at each word
+    form[markers.start] = markers.form(words)
+    return {
+        "form": found.connective.form(words),
+        **words.facts("anchor", at.anchor),
+        **words.facts("Arg1's head", at.head1),
+        **words.facts("Arg2's head", at.head2),
+        **words.facts("Arg1's opener", found.start1),
+        **words.facts("Arg2's opener", found.start2),
+        **words.facts("Arg1's end", end1),
+        **words.facts("Arg2's body", at.body),
+        "anchor opens sentence": words.opens[at.anchor],
+        "anchor opens Arg2": at.anchor == found.start2,
+        "sentence's opener": word[words.start[at.anchor]],
+        "Arg2's second tag": words.near(tag, found.start2, 1),
+        "word before span": words.near(word, at.low, -1),
+        "word after Arg1": words.near(word, end1, 1),
+        "word after Arg2": words.near(word, end2, 1),
+        "tag before Arg1": words.near(tag, found.start1, -1),
+        "tag after Arg2": words.near(tag, end2, 1),
+        "tag after span": words.near(tag, at.high - 1, 1),
+        "mark before anchor": words.before[at.anchor],
+        "mark before Arg1": words.before[found.start1],
+        "mark before Arg2": words.before[found.start2],
+        "mark after Arg1": words.after[end1],
+        "mark after Arg2": words.after[end2],
+        "form opening Arg1": form[found.start1],
+        "form opening Arg2": form[found.start2],
+        "form after span": form[at.high] * ~words.new_document[at.high],
+    }
+
+
+def _add_tree(at: _Places, head: Array, numbers: Columns, columns: Columns) -> None:
+    words, start2, stop2, low, high = at.words, at.found.start2, at.found.stop2, at.low, at.high
+    (opening, closing), (left, right), above = words.phrases, words.subtree, head[at.head2]
+    following, has_following = opening.take(high, mode="clip"), high < words.stop[high - 1]
+    previous, has_previous = closing[np.maximum(low - 1, 0)], low > words.start[low]
+
+    def hangs(word: Array) -> Array:
+        """1 from Arg1's head, 2 from Arg2's, 3 elsewhere in Arg2, 4 elsewhere in the span, 5 outside."""
+        to = head[word]
+        in_arg2, in_span = (start2 <= to) & (to < stop2), (low <= to) & (to < high)
+        return np.where(to == at.head1, 1, np.where(to == at.head2, 2, 5 - in_span - in_arg2))
+
+    numbers |= {
+        "where Arg2 hangs": hangs(at.head2),
+        "where Arg1 hangs": hangs(at.head1),
+        "arguments are siblings": above == head[at.head1],
+        "where next phrase hangs": hangs(following) * has_following,
+        "where last phrase hangs": hangs(previous) * has_previous,
+        "next phrase is Arg2's sibling": (head[following] == above) & has_following,
+        "where anchor hangs": hangs(at.anchor),
+        "Arg2's phrase's start": left[at.head2] - start2,
+        "Arg2's phrase's stop": right[at.head2] - stop2,
+        "Arg1's phrase's start": left[at.head1] - low,
+        "Arg1's phrase's stop": right[at.head1] - high,
+        "start of phrase above Arg2": left[above] - low,
+        "stop of phrase above Arg2": right[above] - high,
+    }
+    columns |= {
+        "next phrase's label": words.label[following] * has_following,
+        "last phrase's label": words.label[previous] * has_previous,
+        "anchor's head's label": words.label[head[at.anchor]],
+        "Arg2 opens its phrase": left[at.head2] == start2,
+        "Arg2 closes its phrase": right[at.head2] == stop2,
+        "span opens Arg1's phrase": left[at.head1] == low,
+    }
+
+
 def _opens_clause(words: Words) -> Array:
-    """Whether a noun phrase starts at each word, with a finite verb soon after."""
-    ahead = words.totals[np.minimum(words.index + 6, words.stop), 1] - words.totals[:-1, 1]
-    return np.isin(words.tag, codes("PRP PRP$ DT NN NNS NNP EX r n".split())) & (ahead > 0)
+    """Whether a mark inside the sentence, a noun phrase and soon a finite verb come at each word."""
+    finite = words.totals["finite verbs"]
+    verb_soon = finite[np.minimum(words.index + 6, words.stop)] > finite[:-1]
+    noun_phrase = among(words.tag, "PRP PRP$ DT NN NNS NNP EX r n")
+    return (words.before > 0) & ~words.opens & noun_phrase & verb_soon
 
 
-def _similarity(vectors: Array, one: Array, other: Array) -> Array:
-    """How close the vectors of two words are."""
+def _distance(vectors: Array, one: Array, other: Array) -> Array:
+    """How far apart the vectors of two words are."""
     couples, which = np.unique(np.column_stack([one, other]), axis=0, return_inverse=True)
     parts = np.array_split(couples, 1 + len(couples) // CHUNK)
     return np.concatenate(
@@ -187,20 +210,17 @@ def _similarity(vectors: Array, one: Array, other: Array) -> Array:
     )[which]
 
 
-def _shared(words: Words, pairs: Pairs, shape: Array) -> Array:
-    """For sentences apart: how many of the later one's rare words were last seen in the earlier."""
-    order = np.lexsort((words.index, words.first3 + words.last2, words.document))
-    same = np.diff((words.first3 + words.last2 + (words.document << 34))[order], prepend=-1) == 0
-    previous = np.full(words.size, -1)
-    previous[order[same]] = order[np.flatnonzero(same) - 1]
-    long = (words.last4 != words.word) & (previous >= 0)
-    back = np.where(long, words.sentence - words.sentence[previous], 0)
-    running = np.vstack([np.zeros(5), np.cumsum(back[:, None] == np.arange(5), axis=0)])
-    apart = np.maximum(shape - 2, 0)
-    return (running[pairs.stop2, apart] - running[pairs.start2, apart]) * (apart > 0)
-
-
-def best_of_rivals(anchor: Array, scores: Array) -> Array:
-    """The index of each anchor's best candidate."""
-    order = np.lexsort((-scores, anchor))
-    return order[np.unique(anchor[order], return_index=True)[1]]
+def _shared(words: Words, found: Candidates) -> Array:
+    """For sentences apart: how many of Arg2's long words were last seen in Arg1's sentence."""
+    stem = words.spelling["first3"] + words.spelling["last2"]
+    order = np.lexsort((stem, words.document))  # each word now follows its last occurrence
+    word, earlier = order[1:], order[:-1]
+    repeats = (stem[word] == stem[earlier]) & (words.document[word] == words.document[earlier])
+    back = np.zeros(words.size, int)  # sentences since then
+    back[word] = (words.sentence[word] - words.sentence[earlier]) * repeats
+    back *= words.spelling["last4"] != words.word
+    apart, shared = found.sentences_apart(words), np.zeros(len(found), int)
+    for distance in range(1, apart.max(initial=0) + 1):
+        total = running_total(back == distance)
+        shared += (total[found.stop2] - total[found.start2]) * (apart == distance)
+    return shared

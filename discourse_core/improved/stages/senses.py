@@ -8,102 +8,86 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discourse_core.improved.stages.candidates import Pairs
-from discourse_core.improved.stages.connectives import form_of, runs
-from discourse_core.improved.stages.gold import Placed
-from discourse_core.improved.stages.ranking import heads, layout
-from discourse_core.improved.stages.words import Words
+from discourse_core.improved.stages.gold import Placed, as_candidates
+from discourse_core.improved.stages.spans import ARG2_FIRST, AROUND, Candidates
+from discourse_core.improved.stages.words import Words, count
 from discourse_core.learning.arrays import Array, spread
-from discourse_core.learning.linear import Features, Linear, shares
+from discourse_core.learning.features import Features, listed
+from discourse_core.learning.linear import Linear, shares
 from discourse_core.learning.probe import Dense
 
 MIN_COUNT = 3  # a rarer sense is never predicted
-BAG = 40  # words read from each argument
+BAG = 40  # words read from each argument, and from each side of the relation
+# Each of these is learned for all connectives, and again for each form. [0] is Arg2's first word
+# after the connective.
+CONTEXT = listed("""
+    layout, word[0], tag[0] & tag[1], Arg1's head's tag & Arg2's head's tag,
+    Arg2's head's label & layout, mark before anchor & mark after Arg1, Arg1's opener,
+    Arg1's verb's tag & Arg2's verb's tag & subjects in Arg1 & subjects in Arg2,
+    word before anchor, Arg2's verb, same opener & same verb & layout,
+""")
+OTHERS = listed("""
+    word[0] & word[1], word[1], Arg1's head, Arg2's head, Arg1's verb, Arg1's end, Arg2's end,
+    Arg1's opener & word[0], layout & Arg1's size & Arg2's size, layout & mark after Arg2,
+    layout & word[0] & tag[1],
+""")
+TEMPLATES = ["form", *CONTEXT, *(f"form & {template}" for template in CONTEXT), *OTHERS]
 
 
-def as_pairs(placed: Sequence[Placed]) -> Pairs:
-    """Relations in the form of candidates. Gaps inside an argument are filled."""
-    rows = []
-    for _, arg1, arg2, connective in placed:
-        marker = runs(connective) if len(connective) else (arg2[0],) * 4
-        start = marker[0] if marker[1] == arg2[0] else arg2[0]
-        rows.append((arg1[0], arg1[-1] + 1, start, arg2[-1] + 1, *marker))
-    table = np.array(rows, dtype=int).reshape(-1, 8)
-    return Pairs(np.arange(len(table)), *table.T[:4], table[:, 4:])  # type: ignore[call-arg]
-
-
-def describe(words: Words, pairs: Pairs) -> Features:
-    _, start1, stop1, start2, stop2, connective = pairs
-    form, shape = form_of(words, connective), np.minimum(layout(words, pairs), 3)
+def describe(words: Words, found: Candidates) -> Features:
+    start1, stop1, start2, stop2 = found.start1, found.stop1, found.start2, found.stop2
+    marker, word, tag, label = found.connective, words.word, words.tag, words.label
+    layout = np.minimum(found.layout(words), AROUND + 1)
     # Either half of 因为…所以 may be Arg2, and the sense turns on which.
-    form = form + (connective[:, 3] > connective[:, 2]) * (shape == 1)
-    head1, head2 = heads(words, pairs)
-    word, tag, label = words.word, words.tag, words.label
-    body = np.minimum(np.where(connective[:, 0] == start2, connective[:, 1], start2), stop2 - 1)
-    w, t = words.window(word, body, 2), words.window(tag, body, 2)
-    verb1, verb2 = words.verbs_around[1][start1], words.verbs_around[1][body]
-    subjects = [
-        np.minimum(words.totals[b, 2] - words.totals[a, 2], 1)
-        for a, b in ((start1, stop1), (body, stop2))
-    ]
-    sizes = [np.log2(size + 1).astype(int) for size in (stop1 - start1, stop2 - start2)]
-    context = [
-        (shape,),
-        (w[0],),
-        (t[0], t[1]),
-        (tag[head1], tag[head2]),
-        (label[head2], shape),
-        (words.before[connective[:, 0]], words.after[stop1 - 1]),
-        (word[start1],),
-        (tag[verb1], tag[verb2], *subjects),
-        (words.near(word, connective[:, 0], -1),),
-        (word[verb2],),
-        (word[start1] == w[0], word[verb1] == word[verb2], shape),
-    ]
-    features = Features(
-        len(form),
-        [
-            form,
-            *context,
-            *((form, *item) for item in context),
-            (w[0], w[1]),
-            w[1],
-            word[head1],
-            word[head2],
-            word[verb1],
-            word[stop1 - 1],
-            word[stop2 - 1],
-            (word[start1], w[0]),
-            (shape, *sizes),
-            (shape, words.after[stop2 - 1]),
-            (shape, w[0], t[1]),
-        ],
+    form = marker.form(words) + (marker.paired & (layout == ARG2_FIRST))
+    body = np.minimum(np.where(marker.start == start2, marker.stop, start2), stop2 - 1)
+    (head1, head2), verb1, verb2 = (
+        found.heads(words),
+        words.next_verb[start1],
+        words.next_verb[body],
     )
-    bags = [
-        spread(start, np.minimum(stop, start + BAG))
-        for start, stop in ((start1, stop1), (body, stop2))
-    ]
-    for name, (rows, at), head in zip("12", bags, (head1, head2), strict=True):
-        features.add_bag(f"words {name}", rows, (form[rows], word[at]), 2.5)
-        features.add_bag(f"tags {name}", rows, (form[rows], tag[at], label[at]), 1.75)
-        features.add_bag(f"any words {name}", rows, word[at], 1.2)
+    columns = {
+        "form": form,
+        "layout": layout,
+        **words.window(body, 1, word=word, tag=tag),
+        "word before anchor": words.near(word, marker.start, -1),
+        "mark before anchor": words.before[marker.start],
+        "same opener": word[start1] == word[body],
+        "same verb": word[verb1] == word[verb2],
+    }
+    features = Features(len(found), columns, TEMPLATES)
+    for n, start, first, stop, head in (
+        (1, start1, start1, stop1, head1),
+        (2, start2, body, stop2, head2),
+    ):
+        features.columns |= {
+            **words.facts(f"Arg{n}'s head", head),
+            **words.facts(f"Arg{n}'s verb", words.next_verb[first]),
+            **count(words.totals, f"in Arg{n}", first, stop, most=1),
+            f"Arg{n}'s opener": word[start],
+            f"Arg{n}'s end": word[stop - 1],
+            f"Arg{n}'s size": np.log2(stop - start + 1).astype(int),
+            f"mark after Arg{n}": words.after[stop - 1],
+        }
+        rows, at = spread(first, np.minimum(stop, first + BAG))
+        features.add_bag(f"words {n}", rows, form[rows], word[at], length=2.5)
+        features.add_bag(f"tags {n}", rows, form[rows], tag[at], label[at], length=1.75)
+        features.add_bag(f"any words {n}", rows, word[at], length=1.2)
         if words.head is not None:
             rows, at = (column[words.head[at] == head[rows]] for column in (rows, at))
-            features.add_bag(f"children {name}", rows, (label[at], word[at]), 1.5)
-            features.add_bag(f"frame {name}", rows, (form[rows], label[at]), 1.5)
-    rows, at = spread(connective[:, 0], connective[:, 1])
-    features.add_bag("connective words", rows, word[at], 3)
-    features.add_bag("connective", np.arange(len(form)), form, 3)
+            features.add_bag(f"children {n}", rows, label[at], word[at], length=1.5)
+            features.add_bag(f"frame {n}", rows, form[rows], label[at], length=1.5)
+    rows, at = spread(marker.start, marker.stop)
+    features.add_bag("connective words", rows, word[at], length=3)
+    features.add_bag("connective", np.arange(len(form)), form, length=3)
     # The words around the relation hint at its genre: steps of a story, or points of an argument.
     first = np.searchsorted(words.document, words.document[start2])
     last = np.searchsorted(words.document, words.document[start2], side="right")
-    rows, at = spread(np.maximum(start2 - 40, first), np.minimum(start2 + 40, last))
-    features.add_bag("context", rows, tag[at], 0.7)
+    rows, at = spread(np.maximum(start2 - BAG, first), np.minimum(start2 + BAG, last))
+    features.add_bag("context", rows, tag[at], length=0.7)
     if words.vectors is not None:
-        vectors = words.vectors_at(
-            connective[:, 0], head1, head2, spans=[(start1, stop1), (start2, stop2)]
-        )
-        features.dense = Dense(vectors, 3)
+        spans = [(start1, stop1), (start2, stop2)]
+        features.dense = Dense(words.vectors_at(marker.start, head1, head2, spans=spans), penalty=3)
     return features
 
 
@@ -112,11 +96,11 @@ class SenseLabeller:
     senses: list[str]
     models: list[Linear]  # for non-explicit relations, and for explicit ones
 
-    def probabilities(self, words: Words, pairs: Pairs) -> Array:
-        scores = np.zeros((len(pairs.anchor), len(self.senses)))
-        for model, chosen in zip(self.models, _kinds(pairs), strict=True):
+    def probabilities(self, words: Words, found: Candidates) -> Array:
+        scores = np.zeros((len(found), len(self.senses)))
+        for model, chosen in zip(self.models, _kinds(found), strict=True):
             if chosen.any():
-                scores[chosen] = model.scores(describe(words, pairs.take(chosen)))
+                scores[chosen] = model.scores(describe(words, found[chosen]))
         return shares(scores)
 
     @classmethod
@@ -128,15 +112,15 @@ class SenseLabeller:
             sense for sense, count in counts.items() if count >= floor and sense != "NoRel"
         )
         targets = np.array([[sense in item.relation.senses for sense in senses] for item in gold])
-        pairs, models = as_pairs(gold), []
-        for chosen in _kinds(pairs):
-            folds = None if words.vectors is None else words.document[pairs.start2[chosen]] % 3
+        found, models = as_candidates(gold), []
+        for chosen in _kinds(found):
+            folds = None if words.vectors is None else words.document[found.start2[chosen]] % 3
             models.append(
-                Linear.fit(describe(words, pairs.take(chosen)), targets[chosen], 0.15, folds)[0]
+                Linear.fit(describe(words, found[chosen]), targets[chosen], c=0.15, folds=folds)[0]
             )
         return cls(senses, models)
 
 
-def _kinds(pairs: Pairs) -> tuple[Array, Array]:
-    explicit = pairs.connective[:, 1] > pairs.connective[:, 0]
+def _kinds(found: Candidates) -> tuple[Array, Array]:
+    explicit = found.connective.size > 0
     return ~explicit, explicit

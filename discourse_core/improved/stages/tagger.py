@@ -2,163 +2,154 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from discourse_core.improved.stages.ranking import best_of_rivals
-from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array, code, codes
-from discourse_core.learning.linear import Features, Linear, Template
+from discourse_core.improved.stages.words import Words, among, count
+from discourse_core.learning.arrays import Array, best_in_groups, first_from, running_total
+from discourse_core.learning.features import Features, listed
+from discourse_core.learning.linear import Linear
 
-MIN_SHARE = 0.0002  # a rarer tag is never predicted
 # A word's head is sought among this many words of each kind, before it and after it.
 HEAD_KINDS = {
     "VB VBD VBG VBN VBP VBZ": (3, 2),
     "NN NNS NNP NNPS PRP CD": (3, 3),
     "JJ JJR RB": (1, 1),
 }
+SPELLING = listed("""
+    word[-2], word[-1], word[0], word[1], word[2], word[-1] & word[0], word[0] & word[1],
+    last3[-1], last3[0], last3[1], last1, last2, last4, first3,
+    shape[0] & opens sentence, shape[-1], shape[1], mark before & shape[0], mark after & last2,
+""")
+NEIGHBOURS = listed("""
+    word, last3, shape, tag[0], tag[-1] & tag[0], tag[0] & tag[1], tag[-2] & tag[-1], tag[1] & tag[2],
+    tag[-1] & word, word & tag[1], tag[-1] & tag[1] & last2,
+    tag[0] & last verb, tag[0] & tag[-1] & last verb's tag,
+""")
+FUNCTION = listed("""
+    word[0], word[-1] & tag[0], word[-2] & tag[0], word[1] & tag[0], word[0] & tag[1],
+    tag[-1] & tag[0] & tag[1], tag[-2] & tag[-1] & tag[0], tag[0] & tag[1] & tag[2],
+    tag[-3] & tag[-2] & tag[0], tag[0] & tag[2] & tag[3], tag[0] & mark before, tag[0] & mark after,
+    tag[0] & verbs so far & finite verbs so far & finite verbs to come, tag[0] & last verb,
+    tag[0] & last verb's tag & words since verb, tag[0] & next verb's tag & words to verb,
+    tag[0] & clause's opener, tag[0] & linker & verb since linker, word[0] & next verb,
+    tag[0] & linker & finite verbs so far & finite verbs to come,
+    tag[0] & mark before clause & clause's opener's tag & finite verbs so far,
+    tag[0] & sentence's opener & finite verbs so far & marks so far,
+    word[0] & words to finite verb & links finite verb,
+""")
+# The "choice" says which of a word's possible heads this is, such as "the second verb before it".
+ARCS = listed("""
+    labelled choice & head's label, labelled choice & word's tag & head's tag,
+    labelled choice & distance & marks between,
+    word's label & head is ahead & head's label & verbs between & subjects between,
+    word's label & head & head is ahead, labelled choice & word,
+    labelled choice & tag before word & tag before head,
+    labelled choice & tag after word & tag after head,
+    choice & word's tag & head's tag & verbs between & marks between,
+    labelled choice & conjunctions between & head's label,
+    choice & word's tag & word's linker & head's label,
+    choice & word's tag & tag before word & head's tag,
+    word's linker & head & word's tag & head is ahead, labelled choice & head's linker & same linker,
+""")
 
 
-def _spelling(words: Words) -> list[Template]:
-    w, end, shape = (
-        words.window(c, words.index, 2) for c in (words.word, words.last3, words.shape)
+def _spelling(words: Words) -> Features:
+    near = {name: words.spelling[name] for name in ("word", "last3", "shape")}
+    marks = {"mark before": words.before, "mark after": words.after, "opens sentence": words.opens}
+    return Features(
+        words.size, words.spelling | words.window(words.index, 2, **near) | marks, SPELLING
     )
-    return [
-        w[-2],
-        w[-1],
-        w[0],
-        w[1],
-        w[2],
-        (w[-1], w[0]),
-        (w[0], w[1]),
-        end[-1],
-        end[0],
-        end[1],
-        words.last1,
-        words.last2,
-        words.last4,
-        words.first3,
-        (shape[0], words.index == words.start),
-        shape[-1],
-        shape[1],
-        (words.before, shape[0]),
-        (words.after, words.last2),
-    ]
 
 
-def _tags_around(words: Words) -> list[Template]:
+def _neighbours(words: Words) -> Features:
     """A second look at each tag, now that its neighbours have one."""
-    t, previous = words.window(words.tag, words.index, 2), words.verbs_around[0]
-    return [
-        words.word,
-        words.last3,
-        words.shape,
-        t[0],
-        (t[-1], t[0]),
-        (t[0], t[1]),
-        (t[-2], t[-1]),
-        (t[1], t[2]),
-        (t[-1], words.word),
-        (words.word, t[1]),
-        (t[-1], t[1], words.last2),
-        (t[0], words.word[previous]),
-        (t[0], t[-1], words.tag[previous]),
-    ]
+    tags, verb = (
+        words.window(words.index, 2, tag=words.tag),
+        words.facts("last verb", words.last_verb),
+    )
+    return Features(words.size, words.spelling | tags | verb, NEIGHBOURS)
 
 
-def _function(words: Words) -> list[Template]:
+def _function(words: Words) -> Features:
     at = words.index
-    w, t = words.window(words.word, at, 2), words.window(words.tag, at, 3)
-    previous, following = words.verbs_around
-    verbs = np.minimum(words.totals[at] - words.totals[words.start], 2)
-    later = np.minimum(words.totals[words.stop] - words.totals[at + 1], 1)
-    opener = np.maximum.accumulate(at * ((words.before > 0) | (at == words.start)))
-    linker = words.linker
-    main = np.minimum.accumulate(np.where(words.is_finite, at, words.size)[::-1])[::-1]
-    main = np.minimum(np.r_[main[1:], words.size], words.stop - 1)
-    return [
-        w[0],
-        (w[-1], t[0]),
-        (w[-2], t[0]),
-        (w[1], t[0]),
-        (w[0], t[1]),
-        (t[-1], t[0], t[1]),
-        (t[-2], t[-1], t[0]),
-        (t[0], t[1], t[2]),
-        (t[-3], t[-2], t[0]),
-        (t[0], t[2], t[3]),
-        (t[0], words.before),
-        (t[0], words.after),
-        (t[0], verbs[:, 0], verbs[:, 1], later[:, 1]),
-        (t[0], words.word[previous]),
-        (t[0], words.tag[previous], np.minimum(at - previous, 5)),
-        (t[0], words.tag[following], np.minimum(following - at, 5)),
-        (t[0], words.word[opener]),
-        (t[0], words.word[linker], previous > linker),
-        (w[0], words.word[following]),
-        (t[0], words.word[linker], verbs[:, 1], later[:, 1]),
-        (t[0], words.before[opener], words.tag[opener], verbs[:, 1]),
-        (t[0], words.word[words.start], verbs[:, 1], verbs[:, 3]),
-        (w[0], np.minimum(main - at, 6), linker[main] == at),
-    ]
+    opener = np.maximum.accumulate(at * ((words.before > 0) | words.opens))
+    finite = np.minimum(np.append(first_from(words.is_finite)[1:], words.size), words.stop - 1)
+    columns = {
+        **words.window(at, 3, word=words.word, tag=words.tag),
+        **count(words.totals, "so far", words.start, at, most=2),
+        **count(words.totals, "to come", at + 1, words.stop, most=1),
+        **words.facts("last verb", words.last_verb),
+        **words.facts("next verb", words.next_verb),
+        **words.facts("clause's opener", opener),
+        "mark before": words.before,
+        "mark after": words.after,
+        "mark before clause": words.before[opener],
+        "sentence's opener": words.word[words.start],
+        "linker": words.word[words.linker],
+        "verb since linker": words.last_verb > words.linker,
+        "words since verb": np.minimum(at - words.last_verb, 5),
+        "words to verb": np.minimum(words.next_verb - at, 5),
+        "words to finite verb": np.minimum(finite - at, 6),
+        "links finite verb": words.linker[finite] == at,
+    }
+    return Features(words.size, columns, FUNCTION)
 
 
-# The column to fill, its templates, C, and the count under which a feature is dropped.
-STEPS = (("tag", _spelling, 0.12, 2), ("tag", _tags_around, 0.05, 3), ("label", _function, 0.05, 4))
+class Step(NamedTuple):
+    column: str  # of ``Words``, to fill
+    describe: Callable[[Words], Features]
+    c: float
+    min_count: int  # of a feature
+    min_share: float  # a rarer value is never predicted
+
+
+STEPS = (
+    Step("tag", _spelling, c=0.12, min_count=2, min_share=0.0002),
+    Step("tag", _neighbours, c=0.05, min_count=3, min_share=0.0002),
+    Step("label", _function, c=0.05, min_count=4, min_share=0.002),
+)
+
+
+def _possible_heads(words: Words) -> tuple[Array, Array, Array]:
+    """Each word with each of its possible heads, and which choice that is. A root is its own head."""
+    at = words.index
+    groups = [(among(words.tag, tags), reach) for tags, reach in HEAD_KINDS.items()]
+    choices = [at]
+    for mask, (back, ahead) in [*groups, (among(words.label, "root"), (1, 1))]:
+        members, seen = np.concatenate([[-1], at[mask], [-1]]), running_total(mask)
+        choices += [members.take(seen[:-1] - step, mode="clip") for step in range(back)]
+        choices += [members.take(seen[1:] + 1 + step, mode="clip") for step in range(ahead)]
+    table = np.column_stack(choices)
+    word, choice = np.nonzero((table >= words.start[:, None]) & (table < words.stop[:, None]))
+    return word, table[word, choice], choice
 
 
 def _arcs(words: Words) -> tuple[Array, Array, Features]:
-    """Each word with each of its possible heads. A root is its own head."""
-    at = words.index
-    roots = np.flatnonzero(words.label == code("root"))
-    groups = [
-        (np.flatnonzero(np.isin(words.tag, codes(k.split()))), n) for k, n in HEAD_KINDS.items()
-    ]
-    columns = [at]
-    for members, (back, ahead) in [*groups, (roots, (1, 1))]:
-        padded = np.r_[-1, members, -1]
-        before, after = np.searchsorted(members, at), np.searchsorted(members, at, side="right") + 1
-        columns += [padded.take(before - step, mode="clip") for step in range(back)]
-        columns += [padded.take(after + step, mode="clip") for step in range(ahead)]
-    table = np.column_stack(columns)
-    word, rank = np.nonzero((table >= words.start[:, None]) & (table < words.stop[:, None]))
-    head = table[word, rank]
-    tag, label = words.tag, words.label
-    kind = label[word] * 32 + rank
-    between = np.minimum(np.abs(words.totals[head] - words.totals[word]), 2).astype(int)
-    distance = np.log2(np.abs(head - word) + 1).astype(int)
-    before, after = words.near(tag, at, -1), words.near(tag, at, 1)
-    linker = words.linker
-    passed = np.r_[0, np.cumsum(np.isin(label, codes(["mark", "cc"])))]
-    passed = np.minimum(np.abs(passed[head] - passed[word]), 2)
-    return (
-        word,
-        head,
-        Features(
-            len(word),
-            [
-                (kind, label[head]),
-                (kind, tag[word], tag[head]),
-                (kind, distance, between[:, 3]),
-                (label[word], head > word, label[head], between[:, 0], between[:, 2]),
-                (label[word], words.word[head], head > word),
-                (kind, words.word[word]),
-                (kind, before[word], before[head]),
-                (kind, after[word], after[head]),
-                (rank, tag[word], tag[head], between[:, 0], between[:, 3]),
-                (kind, passed, label[head]),
-                (rank, tag[word], words.word[linker[word]], label[head]),
-                (rank, tag[word], before[word], tag[head]),
-                (words.word[linker[word]], words.word[head], tag[word], head > word),
-                (kind, words.word[linker[head]], linker[head] == linker[word]),
-            ],
-        ),
-    )
+    word, head, choice = _possible_heads(words)
+    low, high = np.minimum(word, head), np.maximum(word, head)
+    totals = {kind: words.totals[kind] for kind in ("verbs", "subjects", "marks")}
+    totals["conjunctions"] = running_total(among(words.label, "mark cc"))
+    columns = {
+        "choice": choice,
+        "labelled choice": words.label[word] * 32 + choice,
+        "head is ahead": head > word,
+        "distance": np.log2(high - low + 1).astype(int),
+        "same linker": words.linker[head] == words.linker[word],
+        **count(totals, "between", low, high, most=2),
+    }
+    before, after = (words.near(words.tag, words.index, offset) for offset in (-1, 1))
+    for name, at in ("word", word), ("head", head):
+        columns |= words.facts(name, at) | {f"{name}'s linker": words.word[words.linker][at]}
+        columns |= {f"tag before {name}": before[at], f"tag after {name}": after[at]}
+    return word, head, Features(len(word), columns, ARCS)
 
 
 def _attach(words: Words, word: Array, head: Array, scores: Array) -> None:
-    heads = head[best_of_rivals(word, scores)]
+    heads = head[best_in_groups(word, scores.ravel())]
     above, lowest = heads, np.minimum(heads, words.index)
     for _ in range(6):  # break each cycle at its first word, which becomes a root
         lowest, above = np.minimum(lowest, lowest[above]), above[above]
@@ -175,33 +166,36 @@ class Tagger:
     heads: Linear | None = None
 
     def tag(self, words: Words) -> None:
-        for (column, templates, *_), model, values in zip(
-            STEPS, self.steps, self.values, strict=False
-        ):
-            words.annotate(
-                column, values[model.scores(Features(words.size, templates(words))).argmax(1)]
-            )
+        for step, model, values in zip(STEPS, self.steps, self.values, strict=False):
+            words.annotate(step.column, values[model.scores(step.describe(words)).argmax(axis=1)])
         if self.heads:
             word, head, features = _arcs(words)
-            _attach(words, word, head, self.heads.scores(features)[:, 0])
+            _attach(words, word, head, self.heads.scores(features))
 
     @classmethod
     def fit(cls, words: Words, gold: Words) -> Tagger:
         """Learn whatever syntax ``gold`` has, and leave held-out predictions of it in ``words``."""
         tagger, folds = cls([], []), words.document % 2
-        for column, templates, c, rare in STEPS:
+        for column, describe, c, min_count, min_share in STEPS:
             if (truth := getattr(gold, column)).any():
                 values, counts = np.unique(truth, return_counts=True)
-                values = values[counts >= MIN_SHARE * words.size * (1 if column == "tag" else 10)]
-                features = Features(words.size, templates(words))
-                model, scores = Linear.fit(features, truth[:, None] == values, c, folds, True, rare)
+                values = values[counts >= min_share * words.size]
+                model, scores = Linear.fit(
+                    describe(words),
+                    truth[:, None] == values,
+                    c,
+                    folds,
+                    hinge=True,
+                    min_count=min_count,
+                )
                 tagger.steps.append(model)
                 tagger.values.append(values)
                 words.annotate(column, values[scores.argmax(axis=1)])
         if gold.head is not None:
             word, head, features = _arcs(words)
+            right = gold.head[word] == head
             tagger.heads, scores = Linear.fit(
-                features, gold.head[word] == head, 0.2, folds[word], min_count=4
+                features, right, c=0.2, folds=folds[word], min_count=4
             )
-            _attach(words, word, head, scores[:, 0])
+            _attach(words, word, head, scores)
         return tagger

@@ -7,12 +7,22 @@ differ only in punctuation are the same span.
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from discourse_core.document import Document, Span, is_punctuation
-from discourse_core.learning.arrays import Array, code, codes, spread
+from discourse_core.learning.arrays import (
+    Array,
+    Columns,
+    code,
+    codes,
+    first_from,
+    last_before,
+    running_total,
+    spread,
+)
 from discourse_core.text import HAN, simplify
 
 _PLAIN = str.maketrans("’‘“”–，：；？！（）", "''\"\"—,:;?!()")
@@ -23,13 +33,37 @@ def normalise(word: str) -> str:
     return simplify("".join(word.split())) if HAN.search(word) else word
 
 
+class Spelling(NamedTuple):
+    """The codes of a token and of its pieces."""
+
+    punctuation: bool
+    word: int
+    shape: int  # "Xx9" for "Apollo11"; the length of a Chinese word
+    first3: int
+    last1: int
+    last2: int
+    last3: int
+    last4: int
+
+
 @lru_cache(2**17)
-def _spelling(word: str) -> tuple[int, ...]:
-    plain = normalise(word)
-    shape = re.sub(r"(.)\1+", r"\1", re.sub("[a-z]", "x", re.sub("[A-Z]", "X", word[:8])))
-    shape = str(min(len(plain), 4)) if HAN.search(word) else re.sub(r"\d+", "9", shape)
-    pieces = plain, shape, plain[:1], plain[:3], plain[-1:], plain[-2:], plain[-3:], plain[-4:]
-    return is_punctuation(word), *map(code, pieces)
+def spell(token: str) -> Spelling:
+    plain = normalise(token)
+    shape = re.sub(r"(.)\1+", r"\1", re.sub("[a-z]", "x", re.sub("[A-Z]", "X", token[:8])))
+    shape = str(min(len(plain), 4)) if HAN.search(token) else re.sub(r"\d+", "9", shape)
+    pieces = plain, shape, plain[:3], plain[-1:], plain[-2:], plain[-3:], plain[-4:]
+    return Spelling(is_punctuation(token), *map(code, pieces))
+
+
+def among(column: Array, names: str) -> Array:
+    """Whether each code is that of one of the names."""
+    return np.isin(column, [code(name) for name in names.split()])
+
+
+def count(totals: Columns, place: str, start: Array, stop: Array, most: int = 0) -> Columns:
+    """From running totals, how much of each kind lies in each range: "verbs in Arg1" and so on."""
+    counts = {f"{kind} {place}": total[stop] - total[start] for kind, total in totals.items()}
+    return {name: np.minimum(n, most) for name, n in counts.items()} if most else counts
 
 
 class Words:
@@ -40,14 +74,14 @@ class Words:
     ) -> None:
         """The documents' own tags and dependencies are read only if asked for."""
         self.documents = documents
-        types: dict[str, int] = {}
+        types: dict[str, int] = {}  # each distinct token is spelt once
         tokens = [types.setdefault(word, len(types)) for d in documents for word in d.words]
-        spelling = np.array([_spelling(word) for word in types], np.int64).reshape(-1, 9)[tokens]
+        spelling = np.array(list(map(spell, types)), [(n, "i8") for n in Spelling._fields])[tokens]
         self.offsets = np.cumsum([0, *(len(document.tokens) for document in documents)])
-        self.token = kept = np.flatnonzero(spelling[:, 0] == 0)
+        self.token = kept = np.flatnonzero(spelling["punctuation"] == 0)
         self.size, self.index = len(kept), np.arange(len(kept))
-        (self.word, self.shape, self.first1, self.first3, self.last1, self.last2, self.last3,
-         self.last4) = np.ascontiguousarray(spelling[kept, 1:].T)  # fmt: skip
+        self.word = spelling["word"][kept]
+        self.spelling = {name: spelling[name][kept] for name in Spelling._fields}
 
         lengths = [len(sentence) for document in documents for sentence in document.sentences]
         sentence = np.repeat(np.arange(len(lengths)), lengths)
@@ -59,9 +93,10 @@ class Words:
         self.new_document = np.diff(self.document, prepend=-1, append=-1) != 0  # one for each gap
         self.start = np.searchsorted(self.sentence, self.sentence)
         self.stop = np.searchsorted(self.sentence, self.sentence, side="right")
+        self.opens = self.index == self.start  # whether each word is its sentence's first
 
-        # The two nearest marks on each side, within the sentence.
-        marks = np.pad(spelling[:, 1] * spelling[:, 0], 2)
+        # The two nearest marks on each side, within the sentence, as one code.
+        marks = np.pad(spelling["word"] * spelling["punctuation"], 2)
         sentence = np.pad(sentence, 2, constant_values=-1)
         near = {
             d: marks[kept + 2 + d] * (sentence[kept + 2 + d] == self.sentence)
@@ -105,8 +140,23 @@ class Words:
         inside = there >= self.start[at] if offset < 0 else there < self.stop[at]
         return column.take(there, mode="clip") * inside
 
-    def window(self, column: Array, at: Array, reach: int) -> dict[int, Array]:
-        return {d: self.near(column, at, d) if d else column[at] for d in range(-reach, reach + 1)}
+    def window(self, at: Array, reach: int, **columns: Array) -> Columns:
+        """Each column's values around ``at``, named "tag[-1]", "tag[0]", "tag[1]" and so on."""
+        found, start, stop = {}, self.start[at], self.stop[at]
+        for offset in range(-reach, reach + 1):
+            there = at + offset
+            inside = (start <= there) & (there < stop)
+            for name, column in columns.items():
+                found[f"{name}[{offset}]"] = column.take(there, mode="clip") * inside
+        return found
+
+    def facts(self, name: str, at: Array) -> Columns:
+        """Some words, with their tags and their dependency labels."""
+        return {
+            name: self.word[at],
+            f"{name}'s tag": self.tag[at],
+            f"{name}'s label": self.label[at],
+        }
 
     def vectors_at(
         self, *places: Array, spans: Sequence[tuple[Array, Array]] = ()
@@ -145,17 +195,42 @@ class Words:
 
     @cached_property
     def is_verb(self) -> Array:
-        verbs = "VB VBD VBG VBN VBP VBZ MD v vd vi vg a z".split()  # Penn's tags, then jieba's
-        return np.isin(self.tag, codes(verbs))
+        return among(self.tag, "VB VBD VBG VBN VBP VBZ MD v vd vi vg a z")  # Penn's, then jieba's
 
     @cached_property
     def is_finite(self) -> Array:
-        return np.isin(self.tag, codes("VBD VBP VBZ MD ul".split()))
+        return among(self.tag, "VBD VBP VBZ MD ul")
 
     @cached_property
     def is_subject(self) -> Array:
-        labels = np.isin(self.label, codes("nsubj nsubj:pass nsubjpass expl".split()))
-        return labels if self.label.any() else np.isin(self.tag, codes(["PRP", "r"]))
+        if self.label.any():
+            return among(self.label, "nsubj nsubj:pass nsubjpass expl")
+        return among(self.tag, "PRP r")
+
+    @cached_property
+    def totals(self) -> Columns:
+        """Running totals, for ``count``."""
+        return {
+            "verbs": running_total(self.is_verb),
+            "finite verbs": running_total(self.is_finite),
+            "subjects": running_total(self.is_subject),
+            "marks": running_total(self.before > 0),
+        }
+
+    @cached_property
+    def last_verb(self) -> Array:
+        """The last verb before each word; else the sentence's first word."""
+        return np.maximum(last_before(self.is_verb), self.start)
+
+    @cached_property
+    def next_verb(self) -> Array:
+        """The first verb from each word on; else the sentence's last word."""
+        return np.minimum(first_from(self.is_verb), self.stop - 1)
+
+    @cached_property
+    def linker(self) -> Array:
+        """The last conjunction, preposition or wh-word before each word; else the sentence's start."""
+        return np.maximum(last_before(among(self.tag, "CC IN TO WDT WP WRB c p")), self.start)
 
     @cached_property
     def depth(self) -> Array:
@@ -179,46 +254,21 @@ class Words:
         return low, high
 
     @cached_property
+    def _rank(self) -> Array:
+        """Orders words by depth, then by place. The remainder by ``size`` gives the word back."""
+        return self.depth * self.size + self.index
+
+    @cached_property
     def phrases(self) -> tuple[Array, Array]:
         """The head of the largest subtree that starts at each word, and of that which ends there."""
         low, high = self.subtree
-        opening, closing = self._ranked.copy(), self._ranked.copy()
-        np.minimum.at(opening, low, self._ranked)
-        np.minimum.at(closing, high - 1, self._ranked)
-        return opening % 2**32, closing % 2**32
-
-    @cached_property
-    def _ranked(self) -> Array:
-        return self.depth * 2**32 + self.index
-
-    @cached_property
-    def _minima(self) -> Array:
-        levels = [self._ranked]
-        while 2 ** len(levels) <= min(self.size, 256):
-            step = 2 ** (len(levels) - 1)
-            levels.append(np.minimum(levels[-1], np.r_[levels[-1][step:], levels[-1][-step:]]))
-        return np.array(levels)
+        opening, closing = self._rank.copy(), self._rank.copy()
+        np.minimum.at(opening, low, self._rank)
+        np.minimum.at(closing, high - 1, self._rank)
+        return opening % self.size, closing % self.size
 
     def head_of(self, start: Array, stop: Array) -> Array:
-        """The highest word of each span, which must not be empty."""
-        level = np.minimum(np.log2(stop - start).astype(int), len(self._minima) - 1)
-        return np.minimum(self._minima[level, start], self._minima[level, stop - 2**level]) % 2**32
-
-    @cached_property
-    def totals(self) -> Array:
-        """Running counts of verbs, finite verbs, subjects and punctuation, for counts in a span."""
-        counted = np.column_stack([self.is_verb, self.is_finite, self.is_subject, self.before > 0])
-        return np.vstack([np.zeros(4), np.cumsum(counted, axis=0)]).astype(np.float32)
-
-    @cached_property
-    def verbs_around(self) -> tuple[Array, Array]:
-        """The last verb before each word and the first from it on; else the sentence's edge."""
-        previous = np.maximum.accumulate(np.r_[0, self.index * self.is_verb][:-1])
-        following = np.minimum.accumulate(np.where(self.is_verb, self.index, self.size)[::-1])[::-1]
-        return np.maximum(previous, self.start), np.minimum(following, self.stop - 1)
-
-    @cached_property
-    def linker(self) -> Array:
-        """The last conjunction, preposition or wh-word before each word; else the sentence's start."""
-        links = np.isin(self.tag, codes("CC IN TO WDT WP WRB c p".split()))
-        return np.maximum(np.maximum.accumulate(np.r_[0, self.index * links][:-1]), self.start)
+        """The first of the highest words of each span, which must not be empty."""
+        # reduceat works from each cut to the next, so every other answer is for a span.
+        cuts = np.column_stack([start, stop]).ravel()
+        return np.minimum.reduceat(np.append(self._rank, 0), cuts)[::2] % self.size

@@ -15,9 +15,10 @@ from discourse_core.improved.frozen import pair_vectors
 from discourse_core.improved.labelling.features import squeeze
 from discourse_core.improved.parser import Parser, read_words
 from discourse_core.improved.stages import senses
-from discourse_core.improved.stages.gold import place
+from discourse_core.improved.stages.gold import as_candidates, place
 from discourse_core.learning.arrays import Array
-from discourse_core.learning.linear import Features, Linear
+from discourse_core.learning.features import Features
+from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Dense
 
 
@@ -68,7 +69,7 @@ def sense_accuracies(parser: Parser, part: Part, seed: int = 0) -> dict[str, dic
                 owners,
                 [names[at] in g.relation.senses for at, g in zip(s.argmax(1), gold, strict=True)],
             )
-            for s in _alone_and_mixed(model, senses.describe(words, senses.as_pairs(gold)))
+            for s in _alone_and_mixed(model, senses.describe(words, as_candidates(gold)))
         )
         rows[kind] = {"vectors alone": alone, "with sparse features": mixed, "gain": mixed - alone}
     return rows
