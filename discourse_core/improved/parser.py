@@ -24,6 +24,7 @@ from discourse_core.improved.stages.words import Words
 
 # What a parser reads from a document besides its tokens, sentences and paragraphs.
 Syntax = Literal["dependencies", "tags", "none"]
+Texts = Sequence[Document] | Words
 CALIBRATION_FOLDS = 5  # one training document in this many is held out to calibrate on
 
 
@@ -44,25 +45,33 @@ class Parser:
     style: Style
     encoder: str | None = None  # a name on Hugging Face, or a folder
 
-    def predict(
-        self, documents: Sequence[Document], threshold: float | None = None
-    ) -> list[list[Relation]]:
+    def read(self, documents: Texts) -> Words:
+        """The documents' words, tagged. Give these to several stages, and they are tagged once."""
+        if isinstance(documents, Words):
+            return documents
+        words = read_words(documents, self.syntax, self.encoder)
+        if self.tagger and words.size:
+            self.tagger.tag(words)
+        return words
+
+    def predict(self, documents: Texts, threshold: float | None = None) -> list[list[Relation]]:
         """Each document's relations, in text order.
 
         One whose probability is under ``threshold`` is dropped, unless its connective is clear.
         """
-        if not (words := self._read(documents)).size:
-            return [[] for _ in documents]
+        if not (words := self.read(documents)).size:
+            return [[] for _ in words.documents]
         reading = self.stages.read(words)
         explicit = self.stages.propose_explicit(reading)
-        others = self.stages.propose_non_explicit(reading)
         threshold = self.calibration.threshold if threshold is None else threshold
+        others = self.stages.propose_non_explicit(reading) if threshold < 1 else None
         return self._relations(words, explicit, others, threshold)
 
-    def find_connectives(self, documents: Sequence[Document]) -> list[list[Connective]]:
+    def find_connectives(self, documents: Texts) -> list[list[Connective]]:
         """Each document's connectives, with no search for their arguments."""
-        result: list[list[Connective]] = [[] for _ in documents]
-        if (words := self._read(documents)).size:
+        words = self.read(documents)
+        result: list[list[Connective]] = [[] for _ in words.documents]
+        if words.size:
             found, spanner = self.stages.read(words).connectives, Spanner(words, self.style)
             for parts, start, chance in zip(found.parts(), found.start, found.chance, strict=True):
                 if chance > LIKELY:
@@ -71,18 +80,18 @@ class Parser:
         return result
 
     def find_arguments(
-        self, documents: Sequence[Document], connectives: Sequence[Iterable[Spans]]
+        self, documents: Texts, connectives: Sequence[Iterable[Spans]]
     ) -> list[list[Relation]]:
         """The explicit relations of the given connectives."""
-        words = self._read(documents)
+        words = self.read(documents)
         given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
         if not (parts := sorted({parts_of(rows) for rows in given if len(rows)})):
-            return [[] for _ in documents]
+            return [[] for _ in words.documents]
         explicit = self.stages.propose_explicit(self.stages.read(words, Connectives.of(parts)))
         return self._relations(words, explicit, None, threshold=0)
 
     def label_senses(
-        self, documents: Sequence[Document], relations: Sequence[Sequence[Relation]]
+        self, documents: Texts, relations: Sequence[Sequence[Relation]]
     ) -> list[list[Relation]]:
         """The given relations with our senses. Each probability is then that of the sense alone."""
 
@@ -94,10 +103,10 @@ class Parser:
         return [list(map(labelled, *both)) for both in zip(relations, tables, strict=True)]
 
     def sense_probabilities(
-        self, documents: Sequence[Document], relations: Sequence[Sequence[Relation]]
+        self, documents: Texts, relations: Sequence[Sequence[Relation]]
     ) -> list[list[dict[str, float]]]:
         """The chance of each sense. A relation with a wordless argument gets even chances."""
-        words, names, rows = self._read(documents), self.stages.senses.senses, {}
+        words, names, rows = self.read(documents), self.stages.senses.senses, {}
         if placed := place(words, relations):
             table = self.stages.senses.probabilities(words, as_candidates(placed)).tolist()
             rows = {id(item.relation): row for item, row in zip(placed, table, strict=True)}
@@ -109,7 +118,7 @@ class Parser:
 
     def candidate_recall(self, part: Part) -> float:
         """The share of gold relations whose arguments the rankers are offered: a ceiling on recall."""
-        words, conventions = self._read(part.documents), self.stages.conventions
+        words, conventions = self.read(part.documents), self.stages.conventions
         reading = self.stages.read(words)
         explicit = explicit_candidates(*reading, conventions)
         found = Candidates.join(
@@ -119,12 +128,6 @@ class Parser:
         return len({id(relation) for relations in held for relation in relations}) / len(
             part.flat()
         )
-
-    def _read(self, documents: Sequence[Document]) -> Words:
-        words = read_words(documents, self.syntax, self.encoder)
-        if self.tagger and words.size:
-            self.tagger.tag(words)
-        return words
 
     def _relations(
         self, words: Words, explicit: Proposals, others: Proposals | None, threshold: float

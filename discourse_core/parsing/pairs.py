@@ -66,8 +66,8 @@ def _label_batch(batch: Sequence[Row], choice: Choice) -> list[tuple[Row, Label]
 def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
     """The parser finds any connective that joins the units, and its sense stage does the rest."""
     documents = [read_document(f"{pair.first} {pair.second}", parser.language) for pair in pairs]
-    relations = []
-    for pair, document, found in zip(pairs, documents, parser.predict(documents, 1), strict=True):
+    words, relations = parser.read(documents), []
+    for pair, document, found in zip(pairs, documents, parser.predict(words, 1), strict=True):
         cut = len(pair.first)
         first, second = (Span(0, cut),), (Span(cut + 1, len(document.text)),)
         joining = [r for r in found if (r.arg1[-1].start < cut) != (r.arg2[-1].start < cut)]
@@ -79,7 +79,7 @@ def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
         relations.append([relation])
     labels = []
     for [relation], [chances] in zip(
-        relations, parser.sense_probabilities(documents, relations), strict=True
+        relations, parser.sense_probabilities(words, relations), strict=True
     ):
         subtypes = {_in_text_order(s, relation.arg1 < relation.arg2): p for s, p in chances.items()}
         classes: Counter[str] = Counter()
