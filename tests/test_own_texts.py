@@ -129,6 +129,17 @@ def test_word_and_html_are_read_as_their_text(tmp_path):
     assert read_texts(tmp_path).text.tolist() == [f"# Later\n\n{RAIN}\n\nA & B"] * 2
 
 
+def test_a_page_keeps_its_lists(tmp_path, discourse):
+    page = "<p>We cancelled the trip because:</p><ul><li><p>the road was closed.</p></li></ul>"
+    assert "[Arg2: the road was closed.]" in discourse("parse", save(tmp_path / "a.html", page))[1]
+
+
+@pytest.mark.parametrize("content", ["", "id,text\n"])
+def test_an_empty_table_is_an_error(content, tmp_path):
+    with pytest.raises(DiscourseError, match=r"no header row|no row to parse"):
+        read_texts(save(tmp_path / "a.csv", content))
+
+
 @pytest.mark.parametrize(
     ("name", "said"),
     [("a.pdf", "pdftotext"), ("a.RTF", ".docx"), ("a.xls", ".xlsx"), ("a.docx", "not a readable Word"), ("a.xlsx", "not a readable Excel")],

@@ -151,6 +151,11 @@ def test_a_paragraph_a_line_keeps_its_paragraphs():
     assert read_document(f"{text[:15] * 9}{text}", "en").paragraphs[-3:] == (0, 1, 1)
 
 
+def test_an_indent_opens_a_paragraph():
+    text = "  We left early, as it had rained for\nmost of the day and all of the night.\n  She stayed."
+    assert read_document(text, "en").paragraphs == (0, 1)
+
+
 @pytest.mark.parametrize("width", [30, 72, 140, 300])
 def test_wrapping_at_any_width(width):
     text = " ".join(f"Then Kim saw {n} {'very ' * (n % 7)}old birds fly by." for n in range(200))

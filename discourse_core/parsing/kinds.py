@@ -42,8 +42,8 @@ def refuse_unread(path: Path) -> None:
 def text_of(path: Path) -> Iterable[str]:
     """A file's text, in pieces.
 
-    For Word and HTML, that is the words alone, with a blank line between paragraphs and ``#``
-    before a heading.
+    For Word and HTML, that is the words alone, with a blank line between paragraphs, ``#``
+    before a heading and ``-`` before a list's item.
     """
     refuse_unread(path)
     if path.suffix.lower() == ".docx":
@@ -63,8 +63,10 @@ def _page_text(page: str) -> str:
 
     tree = html_text.cleaner.clean_html(html_text.parse_html(page))
     strip_tags(tree, *_INLINE)  # or a space would follow a bold letter in the middle of a word
-    for heading in tree.iter("title", "h1", "h2", "h3", "h4", "h5", "h6"):
-        heading.text = f"# {heading.text or ''}"
+    for block in tree.iter("title", "h1", "h2", "h3", "h4", "h5", "h6", "li"):
+        first = next((inner for inner in block.iter() if (inner.text or "").strip()), None)
+        if first is not None:  # Markdown's marks, from which headings and lists are known
+            first.text = f"{'-' if block.tag == 'li' else '#'} {first.text}"
     apart = html_text.DOUBLE_NEWLINE_TAGS | {"div", "li", "td", "th"}
     return html_text.etree_to_text(
         tree, double_newline_tags=apart, newline_tags=html_text.NEWLINE_TAGS - apart

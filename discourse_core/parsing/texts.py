@@ -106,18 +106,23 @@ def _read_rows(path: Path, column: str | None, faults: Faults) -> Iterator[Input
         else:
             table = open_table(lines, name, required, skipped, on_error=faults, trim=False)
             rows = _table_rows(table)
+    line = 0
     for line, text, columns in rows:
         if text.strip():
             yield Input(f"{name}:{line}", [text], columns)
         else:
             skipped["rows with no text"] += 1
     note_skipped(name, skipped)
+    if not line:
+        raise DiscourseError(f"{name}: no row to parse. Put the texts under the header.")
 
 
 def obvious_column(candidates: list[Cells], name: object) -> Sequence[str]:
     """The column called "text", or the only one with a name of that kind."""
     if any("text" in map(column_name, cells) for cells in candidates):
         return ["text"]
+    if not likely_header(candidates):
+        raise DiscourseError(f"{name}: no header row. Add one, with a column called text.")
     found = [cell for cell in likely_header(candidates) if _OBVIOUS.fullmatch(cell)]
     if len(found) != 1:
         raise DiscourseError(

@@ -45,9 +45,11 @@ def _divide(text: str, block: re.Match[str], wrap: float) -> Iterator[Span]:
             goes_on = _is_wrapped(words, following[0], width, wrap) or (
                 sentence_a_line and _ending(words).endswith(_STOPS)
             )
-            if not goes_on or _ITEM.match(text, block.start() + following.start()):
+            here, below = (block.start() + found.start() for found in (line, following))
+            indents = _ending(words).endswith(_STOPS) and _indent(text, below) > _indent(text, here)
+            if not goes_on or indents or _ITEM.match(text, below):
                 yield Span(start, block.start() + line.end())
-                start = block.start() + following.start()
+                start = below
     yield Span(start, block.end())
 
 
@@ -67,6 +69,11 @@ def _leads_in(text: str, prose: str, before: Span, item: Span) -> bool:
     ending = _ending(prose[max(before.start, before.end - 80) : before.end])
     lower = prose[slice(*item)].lstrip(" \t•")[:1].islower()
     return ending.endswith((":", "：")) or (lower and not ending.endswith(_STOPS))
+
+
+def _indent(text: str, line_start: int) -> int:
+    head = text[line_start : line_start + 16]
+    return len(head) - len(head.lstrip())
 
 
 def _ending(line: str) -> str:
