@@ -22,9 +22,11 @@ COMMANDS = (
     "score",
     "evaluate",
     "compare",
+    "lab",
     "students",
+    "mark",
 )
-READ_NO_TEXT = ("compare", "students")  # the others take --encoding
+READ_NO_TEXT = ("compare", "lab", "students", "mark")  # the others take --encoding
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
