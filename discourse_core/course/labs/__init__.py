@@ -1,0 +1,1 @@
+"""What each lab's notebook calls, and the rubric by which its hand-in is marked."""
