@@ -2,10 +2,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test lint record
+.PHONY: book lab test lint record
 
 book: .venv/.installed
 	$(BIN)/discourse book $(ARGS)
+
+lab: .venv/.installed
+	$(BIN)/discourse lab $(ARGS)
 
 test: .venv/.installed
 	$(BIN)/pytest $(ARGS)

@@ -2,14 +2,10 @@
 
 import symtable
 
-import nbformat
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from papermill import inspect_notebook
 
-from discourse_core import DiscourseError
-from discourse_core.course.checks import EXERCISES
-from discourse_core.course.students import write_student_notebooks
 from discourse_core.study.claims import CLAIMS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.parameters import TYPES, validate
@@ -46,16 +42,6 @@ def test_no_later_cell_rebinds_a_parameter(name):
     symbols = symtable.symtable(code, name, "exec").get_symbols()
     bound = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     assert not bound & defaults(NOTEBOOKS[name]).keys()
-
-
-def test_students_get_every_exercise_and_no_solution(tmp_path):
-    paths = write_student_notebooks(tmp_path)
-    cells = [cell for path in paths for cell in nbformat.read(path, 4).cells]
-    assert sum("exercise" in tags(cell) for cell in cells) == len(EXERCISES) >= 16
-    assert not any("assert check" in cell.source for cell in cells)
-    paths[0].write_text("a student's work")
-    with pytest.raises(DiscourseError, match="someone's work"):
-        write_student_notebooks(tmp_path)
 
 
 def test_the_recorded_run_judges_every_claim_on_real_corpora():

@@ -1,14 +1,19 @@
-"""Write the students' notebooks, without the solutions."""
+"""Write the course for students: every notebook, without the solutions."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, help="where to write them")
+    parser.add_argument("folder", type=Path, help="where to write it")
 
 
 def run(options: Namespace) -> None:
-    from discourse_core.course.students import write_student_notebooks
+    from discourse_core.course.students import START, write_course
+    from discourse_core.publishing.recorded import recorded_pages
 
-    print(f"Wrote {len(write_student_notebooks(options.folder))} notebooks to {options.folder}")
+    folder = options.folder.expanduser()
+    written, kept = write_course(folder, recorded_pages())
+    print(f"Wrote {len(written)} notebooks to {folder}. Begin with {START}.")
+    for path in kept:
+        print(f"Kept {path}, which may hold someone's work. Move it away to get a fresh copy.")

@@ -1,27 +1,129 @@
-"""The students' copies of the notebooks."""
+"""The students' copy of the course: every notebook without solutions, and what they link to."""
 
+import posixpath
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import nbformat
+from pybtex.database import parse_file
 
-from discourse_core.errors import DiscourseError
-from discourse_core.files import writing
+from discourse_core.owned import OwnedFolder
 from discourse_core.study.sources import ROOT, read_notebooks, tags
 
+START = "start.ipynb"
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+\.(?:md|ipynb))(?:#([^)\s]*))?\)")
+WELCOME = (
+    "# Discourse Parsing, Rerun: the course\n\nEach link opens a notebook. Press Shift+Enter to "
+    "run a cell, and Ctrl+S to save. A folded cell is bookkeeping: run it like any other. If you "
+    'have no corpus and no network, set `corpus` to `"sample"` at the top of a chapter.\n\n'
+)
 
-def write_student_notebooks(folder: Path) -> list[Path]:
-    """Write every notebook that has exercises, without its solutions, and the glossary."""
-    files = {folder / "glossary.md": (ROOT / "book" / "glossary.md").read_text("utf-8")}
-    for name, notebook in read_notebooks().items():
-        if any("exercise" in tags(cell) for cell in notebook.cells):
-            notebook.cells = [cell for cell in notebook.cells if "solution" not in tags(cell)]
-            files[folder / f"{name}.ipynb"] = nbformat.writes(notebook).replace("](../book/", "](")
-    for path, content in files.items():
-        if path.exists() and path.read_text("utf-8") != content:
-            raise DiscourseError(
-                f"{path} exists, and may hold someone's work. Choose a new folder."
-            )
-    for path, content in files.items():
-        with writing(path) as file:
-            file.write(content)
-    return [path for path in files if path.suffix == ".ipynb"]
+
+class Written(NamedTuple):
+    written: list[Path]
+    kept: list[Path]  # someone had changed these, so they stay as they are
+
+
+def write_course(folder: Path, pages: Mapping[str, str]) -> Written:
+    """Write the course, except over files that someone has changed.
+
+    ``pages`` has the book's prose as Markdown, by paths such as ``book/glossary.md``.
+    """
+    files = {name: nbformat.writes(notebook) for name, notebook in student_copies(pages).items()}
+    owned = OwnedFolder(folder)
+    kept = owned.in_the_way(files)
+    owned.write(fresh := {name: text for name, text in files.items() if name not in kept})
+    return Written([folder / name for name in fresh], [folder / name for name in kept])
+
+
+def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
+    """The notebooks by file name. Pages become notebooks, since JupyterLab shows Markdown raw."""
+    sources = {f"notebooks/{name}.ipynb": _unsolved(nb) for name, nb in read_notebooks().items()}
+    plan = pages["book/teaching.md"]
+    sources[START] = _page(WELCOME + plan[plan.index("## Week 1") :].replace("](notebooks/", "]("))
+    waiting = list(sources)
+    while waiting:
+        for cell in _prose(sources[source := waiting.pop()]):
+            for link in LINK.finditer(cell.source):
+                if (target := _resolve(link[1], source)) in pages and target not in sources:
+                    sources[target] = _page(pages[target])
+                    waiting.append(target)
+    works = parse_file(ROOT / "book" / "references.bib").entries
+    for source, notebook in sources.items():
+        for cell in _prose(notebook):
+            cell.source = _spell_out_roles(_relink(cell.source, source, sources), works)
+    return {_place(source): notebook for source, notebook in sources.items()}
+
+
+def _unsolved(notebook: Any) -> Any:
+    notebook.cells = [cell for cell in notebook.cells if "solution" not in tags(cell)]
+    for cell in notebook.cells:
+        if {"hide-input", "remove-input"} & set(tags(cell)) and "parameters" not in tags(cell):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    return notebook
+
+
+def _page(markdown: str) -> Any:
+    markdown = re.sub(r"(?ms)^```\{raw\} html\n(.*?)^```", r"\1", markdown)
+    sections = re.split(r"(?m)^(?=## )", markdown)
+    return nbformat.v4.new_notebook(
+        cells=[
+            nbformat.v4.new_markdown_cell(text, id=f"s{at}") for at, text in enumerate(sections)
+        ],
+        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    )
+
+
+def _prose(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+
+
+def _resolve(link: str, source: str) -> str:
+    """The source that a link means. The book's pages may write a notebook's path from the top."""
+    if link.endswith(".ipynb"):
+        return f"notebooks/{posixpath.basename(link)}"
+    base = "book" if source == START else posixpath.dirname(source)
+    return posixpath.normpath(posixpath.join(base, link))
+
+
+def _place(source: str) -> str:
+    """Notebooks lie at the top of the folder, and pages under book/ and docs/."""
+    return source.removeprefix("notebooks/").replace(".md", ".ipynb")
+
+
+def _relink(text: str, source: str, sources: Mapping[str, Any]) -> str:
+    def moved(link: re.Match[str]) -> str:
+        if (target := _resolve(link[1], source)) not in sources:
+            return "\0"
+        path = posixpath.relpath(_place(target), posixpath.dirname(_place(source)) or ".")
+        anchor = _anchors(sources[target]).get(link[2])
+        return f"]({path}#{anchor})" if anchor else f"]({path})"
+
+    return re.sub(r"\[([^\[\]]*)\0", r"\1", LINK.sub(moved, text))  # a link to nothing is text
+
+
+def _anchors(notebook: Any) -> dict[str, str]:
+    """JupyterLab's name for each heading, by the book's."""
+    headings = (h for cell in _prose(notebook) for h in re.findall(r"(?m)^#+ (.+)", cell.source))
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"): heading.replace(" ", "-")
+        for heading in headings
+        if "(" not in heading
+    }
+
+
+def _spell_out_roles(text: str, works: Mapping[str, Any]) -> str:
+    """Citations as words, since only the book's renderer knows them."""
+
+    def cited(key: str) -> str:
+        first, *others = (" ".join(a.last_names).strip("{}") for a in works[key].persons["author"])
+        rest = " et al." if len(others) > 1 else "".join(f" and {name}" for name in others)
+        return f"{first}{rest} ({works[key].fields['year']})"
+
+    def spelt(role: re.Match[str]) -> str:
+        names = "; ".join(cited(key.strip()) for key in role[2].split(","))
+        return names if role[1] == ":t" else f"[{names}]"
+
+    return re.sub(r"\{cite(:\w+)?\}`([^`]+)`", spelt, text)

@@ -84,6 +84,9 @@ TYPES: dict[str, Any] = {
     # Ours
     "shares": _list_of(_Share),
     "encoder": str,
+    # The third week of the course
+    "language_model": str,
+    "instances": _Count,
 }
 
 
