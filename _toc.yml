@@ -42,6 +42,9 @@ parts:
       - file: notebooks/lab_annotate
       - file: notebooks/lab_feature
       - file: book/teaching
+  - caption: What the field does now
+    chapters:
+      - file: notebooks/trees
   - caption: Reference
     chapters:
       - file: book/deviations
