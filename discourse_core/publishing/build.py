@@ -119,7 +119,7 @@ def _render(stage: Path) -> None:
         command,
         cwd=stage,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         errors="replace",
     )
     if done.returncode:

@@ -166,6 +166,8 @@ def _assign(
         }
         if name in ("corpus", "out"):
             raise DiscourseError(f"Set {name} with --english, --chinese or --out.")
+        if name == "path":  # a book may be published, and this chapter would quote the texts
+            raise DiscourseError("Study your texts with: discourse sweep your_texts -p path FILE")
         value = validate({name: given[full]}, known)[name]
         for notebook in within:
             if name in defaults[notebook] and value != defaults[notebook][name]:

@@ -41,8 +41,11 @@ def sweep(
     out = Path(out).expanduser()
     planned = _plan(str(notebook), vary, parameters or {}, out)
     failures = list(execute(planned, out.resolve() / ".memo", jobs, scheduler))
-    if any(job.parameters.get("corpus") == SAMPLE for job in planned.values()):
+    data = {job.parameters.get("path") or job.parameters.get("corpus") for job in planned.values()}
+    if SAMPLE in data:
         print(f"SAMPLE DATA. {SAMPLE_NOTICE}", file=sys.stderr)
+    if len(failures) == len(planned):
+        raise DiscourseError("\n".join(failures))
     if failures:
         summary = (
             f"{len(failures)} of {len(planned)} runs failed. The others are kept in {out}, and the "
@@ -64,7 +67,8 @@ def _plan(
     fixed, values = validate(fixed, defaults), _check(vary, fixed, defaults)
     if "corpus" in defaults and experiment:
         corpora = values.get("corpus") or [fixed.get("corpus", defaults["corpus"])]
-        values["corpus"] = [corpus or locate(experiment.language) for corpus in corpora]
+        offline = (defaults | fixed).get("offline", False)
+        values["corpus"] = [corpus or locate(experiment.language, offline) for corpus in corpora]
     home = None if path.parent == sources.ROOT / "notebooks" else path.parent
     key, planned = fingerprint(code), {}  # the folder's name covers the parameters and the data
     for combination in product(*values.values()):

@@ -163,4 +163,4 @@ def _folder_of(run: Any) -> Path:
 def _data_of(folder: Path) -> Any:
     results = read_results(folder / RESULTS)
     (corpus,), (run,) = results["corpora"].values(), results["experiments"].values()
-    return corpus["digest"], run["parameters"].get("splits")
+    return corpus["digest"], run["parameters"].get("splits"), run["parameters"].get("path")

@@ -17,6 +17,7 @@ EXPERIMENTS = {
     "zh_fine": Experiment("zh", ("pairs",)),
     "zh_coarse": Experiment("zh", ("pairs",)),
     "zh_features": Experiment("zh", ("pairs",)),
+    "zh_sweep": Experiment("zh", ("pairs",)),
     "zh_parsing": Experiment("zh", ("pairs", "text", "non-explicit")),
     "en_improved": Experiment("en", ("text", "trees", "dependencies", "non-explicit")),
     "zh_improved": Experiment("zh", ("pairs",)),
@@ -30,6 +31,7 @@ EXPERIMENTS = {
     "lab_feature": Experiment("zh", ("pairs",)),
     "en_filter": Experiment("en", ("text", "non-explicit")),
     "en_non_explicit": Experiment("en", ("non-explicit",)),
+    "your_texts": Experiment("en", ("text", "non-explicit")),
     "zh_markers": Experiment("zh", ("marked pairs",)),
     "zh_relations": Experiment("zh", ("pairs",)),
 }

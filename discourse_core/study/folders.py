@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -25,6 +26,8 @@ FILES = ("corpus", "predictions", "path")  # these count by their content, where
 def recorded(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters as ``results.json`` keeps them, with no place on this machine."""
     kept = {key: value for key, value in parameters.items() if key not in PLACES + FILES}
+    if parameters.get("path"):
+        kept["path"] = Path(parameters["path"]).resolve().name
     if Path(kept.get("encoder", "")).is_absolute():
         kept["encoder"] = Path(kept["encoder"]).name
     return kept
@@ -51,6 +54,8 @@ def identity(parameters: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in found.items():
         if value and (key in FILES or (key == "encoder" and Path(value).is_absolute())):
             found[key] = [digest(path) for path in (value if isinstance(value, list) else [value])]
+    if encoding := os.environ.get("DISCOURSE_ENCODING"):
+        found["encoding"] = encoding
     return found
 
 

@@ -79,7 +79,8 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
     if address := parameters.get("scheduler"):
         connect(address)
         joblib.parallel_config(backend="dask", n_jobs=-1)
-    display(source_notice(run.results["corpus"]))
+    if not parameters.get("path"):  # or else the page is about the user's texts
+        display(source_notice(run.results["corpus"]))
     print(f"Results go to {run.out / run.folder.path.name}", file=sys.stderr)
     return run
 

@@ -1,0 +1,82 @@
+"""How often relations occur in a collection of texts, and how far the parser's counts can be trusted."""
+
+import zlib
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.intervals import RESAMPLES, Bootstrap, Estimate, divide
+
+MAX_GROUPS = 50
+
+
+def group_texts(texts: pd.DataFrame, column: str | None) -> pd.Series:
+    """Each text's group: a column of its table, the ``folder`` of its file, or one group for all."""
+    if not column:
+        return pd.Series("all texts", texts.index)
+    own = [name for name in texts if name not in ("document", "text")]
+    choices = {"folder": texts["document"].map(lambda name: PurePath(name).parent.name)}
+    # A column that has one of our own names, such as a pupil's "class", was given a prefix.
+    choices |= {name.removeprefix("input_").lower(): texts[name] for name in own}
+    if (found := choices.get(column.strip().lower().removeprefix("input_"))) is None:
+        raise DiscourseError(f"No column {column!r} to group by. Choose from {', '.join(choices)}.")
+    groups = found.astype(object).fillna("").map(lambda value: str(value).strip() or "(blank)")
+    if groups.nunique() > MAX_GROUPS:
+        raise DiscourseError(
+            f"Column {column!r} has {groups.nunique():,} values, and the limit is {MAX_GROUPS}. "
+            "Group by a column that many texts share."
+        )
+    return groups
+
+
+def count_by(relations: pd.DataFrame, column: str, documents: pd.Index) -> pd.DataFrame:
+    """A row for each document, even one with no relation, and a column for each value."""
+    counts = pd.crosstab(relations["document"], relations[column]).reindex(documents, fill_value=0)
+    return counts[counts.sum().sort_values(ascending=False, kind="stable").index]
+
+
+def rate(counts: pd.Series, words: pd.Series) -> Estimate | float:
+    """Relations per 1,000 words, with an interval if there are two texts or more."""
+    texts, value = len(counts), counts.sum() / words.sum()
+    if texts < 2:
+        return 1000 * value
+    # How far each text is from what its length predicts. A few texts may agree by luck, so
+    # the spread is at least that of a count by chance alone.
+    misses = counts - value * words
+    variance = max((misses**2).sum() * texts / (texts - 1), counts.sum(), 1)
+    # Student's t widens the interval when texts are few. Other data must get other draws.
+    seed = zlib.crc32(np.array([counts, words], dtype="<i8").tobytes())
+    noise = np.random.default_rng(seed).standard_t(texts - 1, RESAMPLES)
+    draws = value + noise * np.sqrt(variance) / words.sum()
+    return Estimate(1000 * np.r_[value, draws.clip(min=0)])
+
+
+def agreement(found: pd.Series, gold: pd.Series, words: pd.Series) -> dict[str, Any]:
+    """The parser's counts in each document against the annotators'."""
+    names = list(map(str, words.index))
+    bootstrap = Bootstrap(names)
+    ratio = Estimate(divide(bootstrap.total(names, found), bootstrap.total(names, gold)))
+    varies = (found / words).nunique() > 1 and (gold / words).nunique() > 1
+    r = (found / words).corr(gold / words) if varies else np.nan
+    uses = {"level": 0.85 <= ratio.value <= 1.15, "ranking": r >= 0.8}
+    return {
+        "gold": 1000 * gold.sum() / words.sum(),
+        "parser": 1000 * found.sum() / words.sum(),
+        "parser ÷ gold": ratio if gold.any() else None,
+        "r": r,
+        "trust": " and ".join(use for use, sound in uses.items() if sound) or "neither",
+    }
+
+
+def concordance(relations: pd.DataFrame, texts: pd.Series, width: int = 40) -> pd.DataFrame:
+    """Each connective between the characters on either side of it, with its sense."""
+    rows = []
+    for relation in relations.itertuples():
+        start, end = map(int, relation.connective_offsets.split(";")[0].split(".."))
+        text = texts[relation.document]
+        parts = text[max(0, start - width) : start], text[start:end], text[end : end + width]
+        rows.append([*(" ".join(part.split()) for part in parts), relation.sense.split(".", 1)[-1]])
+    return pd.DataFrame(rows, columns=["before", "connective", "after", "sense"])
