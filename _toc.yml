@@ -36,6 +36,10 @@ parts:
       - file: notebooks/zh_encoder
       - file: notebooks/en_encoder
       - file: book/speed
+  - caption: Do it yourself
+    chapters:
+      - file: notebooks/zh_sweep
+      - file: notebooks/your_texts
   - caption: Labs and teaching
     chapters:
       - file: notebooks/lab_parse

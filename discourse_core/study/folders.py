@@ -21,6 +21,7 @@ from discourse_core.owned import OwnedFolder, everything_under
 RESULTS, DRAWS, NOTEBOOK = "results.json", "draws.npz", "notebook.ipynb"
 PLACES = ("out", "scheduler", "offline")  # where a run happens, which changes no result
 FILES = ("corpus", "predictions", "path")  # these count by their content, wherever they lie
+MODELS = ("encoder", "language_model")  # each a name on a hub, or a folder
 
 
 def recorded(parameters: Mapping[str, Any]) -> dict[str, Any]:
@@ -28,8 +29,9 @@ def recorded(parameters: Mapping[str, Any]) -> dict[str, Any]:
     kept = {key: value for key, value in parameters.items() if key not in PLACES + FILES}
     if parameters.get("path"):
         kept["path"] = Path(parameters["path"]).resolve().name
-    if Path(kept.get("encoder", "")).is_absolute():
-        kept["encoder"] = Path(kept["encoder"]).name
+    for key in MODELS:
+        if Path(kept.get(key) or "").is_absolute():
+            kept[key] = Path(kept[key]).name
     return kept
 
 
@@ -43,7 +45,7 @@ def with_full_paths(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
     found = dict(parameters)
     for key, value in parameters.items():
-        if value and (key in FILES or (key == "encoder" and Path(value).exists())):
+        if value and (key in FILES or (key in MODELS and Path(value).exists())):
             found[key] = [*map(full, value)] if isinstance(value, list) else full(value)
     return found
 
@@ -52,7 +54,7 @@ def identity(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """What tells one run from another: its parameters, with each file's digest for its path."""
     found = {key: value for key, value in with_full_paths(parameters).items() if key not in PLACES}
     for key, value in found.items():
-        if value and (key in FILES or (key == "encoder" and Path(value).is_absolute())):
+        if value and (key in FILES or (key in MODELS and Path(value).is_absolute())):
             found[key] = [digest(path) for path in (value if isinstance(value, list) else [value])]
     if encoding := os.environ.get("DISCOURSE_ENCODING"):
         found["encoding"] = encoding
