@@ -119,4 +119,7 @@ def test_the_chapters_run(tiny, tmp_path, name):
 
 def test_the_default_system_needs_no_torch():
     program = "import sys; from discourse_core import parse; parse('We left because it rained.'); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").strip()
+        == "False"
+    )

@@ -26,7 +26,7 @@ def lab(tmp_path):
     }
     command = [sys.executable, "-m", "discourse_core", "lab", tmp_path / "course", "--no-browser"]
     with subprocess.Popen(
-        command, env=os.environ | private, stderr=subprocess.PIPE, text=True
+        command, env=os.environ | private, stderr=subprocess.PIPE, encoding="utf-8"
     ) as server:
         try:
             found = (re.search(r"http://127\S+token=\w{20,}", line) for line in server.stderr)

@@ -23,7 +23,7 @@ def out(english, chinese, tmp_path_factory):
     for path in folder.glob("hit/TXT/*"):
         path.write_bytes(path.read_bytes().decode("gb18030").replace("了", "呗").encode("gb18030"))
     for path in (path for path in folder.glob("conll/**/*") if path.is_file()):
-        path.write_text(re.sub(r"\b[Tt]he\b", "zqx", path.read_text()))
+        path.write_text(re.sub(r"\b[Tt]he\b", "zqx", path.read_text("utf-8")), encoding="utf-8")
     write_records(folder / "perfect.jsonl", to_records(*english.part("test")))
     rows = "".join(f"bn#{name}\t2\tExpansion\n" for name in ["sample00"])
     write(folder / "labels.tsv", "document\tline\tpredicted\n" + rows)

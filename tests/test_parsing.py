@@ -104,10 +104,10 @@ def test_sentences_and_paragraphs():
 
 def test_windows_change_nothing(monkeypatch, tmp_path, discourse):
     path = write(tmp_path / "a.txt", "\n\n".join([STORY] * 40))
-    whole = parse(path.read_text()), discourse("parse", path, "--format", "jsonl")
+    whole = parse(path.read_text("utf-8")), discourse("parse", path, "--format", "jsonl")
     monkeypatch.setattr(windows, "WINDOW", 2000)
     monkeypatch.setattr(windows, "MARGIN", 1500)
-    assert (parse(path.read_text()), discourse("parse", path, "--format", "jsonl")) == whole
+    assert (parse(path.read_text("utf-8")), discourse("parse", path, "--format", "jsonl")) == whole
 
 
 def test_other_languages_are_refused():

@@ -187,9 +187,9 @@ def truncate(path):
 
 
 def edit_parse(folder, change):
-    parses = json.loads((path := folder / "en.dev/parses.json").read_text())
+    parses = json.loads((path := folder / "en.dev/parses.json").read_text("utf-8"))
     change(next(iter(parses.values()))["sentences"][0])
-    path.write_text(json.dumps(parses))
+    path.write_text(json.dumps(parses), encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,10 @@ def edit_parse(folder, change):
         (lambda f: shutil.copytree(f / "en.dev", f / "en.test2"), "two splits"),
         (lambda f: shutil.rmtree(f / "en.dev/raw"), "Check the path"),
         (
-            lambda f: [p.write_text("Title. " + p.read_text()) for p in f.glob("en.dev/raw/*")],
+            lambda f: [
+                p.write_text("Title. " + p.read_text("utf-8"), encoding="utf-8")
+                for p in f.glob("en.dev/raw/*")
+            ],
             "miss their text",
         ),
         (lambda f: edit_parse(f, lambda s: s.update(parsetree="(S (NN x))")), "1 leaves"),
@@ -272,10 +275,10 @@ def test_splits(english, tmp_path):
 def test_pdtb2_senses_choose_the_shared_task(english, tmp_path):
     assert sense_inventory(english, "auto") is None
     for path in write_conll(english, tmp_path).glob("*/relations.json"):
-        text = path.read_text()
+        text = path.read_text("utf-8")
         for suffix in ".Arg2-as-denier", ".Arg1-as-denier", ".Arg2-as-instance":
             text = text.replace(suffix, "")
-        path.write_text(text)
+        path.write_text(text, encoding="utf-8")
     assert len(sense_inventory(load_corpus(tmp_path), "auto")) == 15
 
 

@@ -66,7 +66,7 @@ def test_partial_matching_starts_at_a_token_f1_of_point_seven():
 
 def test_official_figures(shared, discourse):
     folder = shared / "formats/scorer"
-    cases = json.loads((folder / "expected.json").read_text())
+    cases = json.loads((folder / "expected.json").read_text("utf-8"))
     assert len(cases) == 16
     for name, case in cases.items():
         got = json.loads(
@@ -100,8 +100,8 @@ def test_the_command_learns_punctuation_from_the_gold_or_the_corpus(english, tmp
     ]
     write_records(tmp_path / "out.jsonl", trimmed)
     folder = write_conll(english, tmp_path / "corpus")
-    alone = (folder / "en.dev/relations.json").read_text()
-    (tmp_path / "gold.json").write_text(alone)
+    alone = (folder / "en.dev/relations.json").read_text("utf-8")
+    (tmp_path / "gold.json").write_text(alone, encoding="utf-8")
     for gold in folder, folder / "en.dev/relations.json", tmp_path / "gold.json":
         assert json.loads(discourse("score", gold, tmp_path / "out.jsonl", "--json")[1])["all"][
             "parser"
