@@ -22,10 +22,11 @@ sphinx:
     html_theme_options:
       navbar_persistent: []  # the sidebar has the search box
     language: en
-    html_search_language: zh  # splits Chinese into words, and still stems English
-    myst_heading_anchors: 3
+    templates_path: [_templates]
+    html_additional_pages: {search: search.html}
+    myst_heading_anchors: 4
     bibtex_reference_style: author_year
-    bibtex_default_style: plain
+    bibtex_default_style: author_year
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
@@ -43,3 +44,4 @@ sphinx:
       - sphinx_book_theme
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
+      - discourse_core.publishing.extension

@@ -49,6 +49,17 @@ parts:
   - caption: What the field does now
     chapters:
       - file: notebooks/trees
+  - caption: Manual
+    chapters:
+      - file: docs/install
+      - file: book/choosing
+      - file: docs/parsing
+      - file: docs/models
+      - file: docs/corpora
+      - file: docs/scoring
+      - file: docs/building
+      - file: docs/studies
+      - file: docs/architecture
   - caption: Reference
     chapters:
       - file: book/deviations

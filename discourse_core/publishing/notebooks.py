@@ -6,6 +6,7 @@ from typing import Any
 import nbformat
 from papermill.translators import PythonTranslator
 
+from discourse_core.publishing.links import relink
 from discourse_core.study.sources import tags
 
 PROMPTS = {"parameters", "solution", "set-up"}
@@ -37,10 +38,13 @@ def with_parameters(notebook: Any, parameters: dict[str, Any]) -> Any:
 def for_the_book(notebook: Any) -> Any:
     page = copy.deepcopy(notebook)
     for cell in page.cells:
-        if cell.cell_type == "markdown":  # prose pages lie at the top of the rendered book
-            cell.source = cell.source.replace("](../book/", "](../")
+        if cell.cell_type == "markdown":
+            cell.source = relink(cell.source, "notebooks")
         else:  # warnings stay in the executed notebook; they name local paths
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for data in (output.get("data", {}) for output in cell.outputs):
+                if "text/markdown" in data:
+                    data["text/markdown"] = relink(data["text/markdown"], "notebooks")
         for tag in PROMPTS & set(tags(cell)):
             prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
             cell.metadata["mystnb"] = prompts

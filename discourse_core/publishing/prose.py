@@ -13,6 +13,7 @@ import yaml
 from discourse_core.display import plots
 from discourse_core.display.html import Html, plain
 from discourse_core.display.tables import draw_table, show
+from discourse_core.publishing.links import place, relink
 from discourse_core.publishing.plan import NO_ENCODER
 from discourse_core.study.claims import CLAIMS
 from discourse_core.study.experiments import EXPERIMENTS
@@ -79,8 +80,20 @@ def write_prose(
     recorded: dict[str, Any],
     notebooks: dict[str, Any],
 ) -> None:
-    """Fill in the pages of ``book/``. The recorded run speaks for any language built on the sample."""
+    """Put the book's own pages and the manual in ``stage``."""
     shutil.copytree(root / "book", stage, dirs_exist_ok=True)
+    shutil.copytree(root / "docs", stage / "docs", dirs_exist_ok=True)
+    for source, text in prose_pages(root, results, recorded, notebooks).items():
+        (stage / str(place(source))).write_text(relink(text, source.split("/")[0]), "utf-8")
+
+
+def prose_pages(
+    root: Path, results: dict[str, Any], recorded: dict[str, Any], notebooks: dict[str, Any]
+) -> dict[str, str]:
+    """Each page's Markdown, by its source's path, with the results filled into those of ``book/``.
+
+    The recorded run speaks for any language built on the sample.
+    """
     borrowed = [k for k in ("en", "zh") if results["corpora"].get(k, {}).get("source") == "sample"]
     shown, corpora = dict(results["experiments"]), dict(results["corpora"])
     for name, experiment in EXPERIMENTS.items():
@@ -126,14 +139,21 @@ def write_prose(
         "draw_judgement": draw_judgement,
         "recorded_drawings": recorded_drawings,
     }
-    for page in (root / "book").glob("*.md"):
-        (stage / page.name).write_text(environment.get_template(page.name).render(context), "utf-8")
+    pages = {f"docs/{page.name}": page.read_text("utf-8") for page in root.glob("docs/*.md")}
+    for page in root.glob("book/*.md"):
+        pages[f"book/{page.name}"] = environment.get_template(page.name).render(context)
+    return pages
 
 
 def write_settings(root: Path, stage: Path, repository: str | None) -> None:
     """The table of contents, and the configuration with launch buttons if there is a repository."""
     toc = (root / "_toc.yml").read_text("utf-8")
-    (stage / "_toc.yml").write_text(toc.replace(" book/", " "), "utf-8")
+    contents = yaml.safe_load(toc.replace(" book/", " "))
+    manual = [{"file": f"docs/{page.stem}"} for page in sorted(root.glob("docs/*.md"))]
+    for part in contents["parts"]:
+        if part["caption"] == "Manual":  # a new page of docs/ is in the book, listed or not
+            part["chapters"] += [page for page in manual if page["file"] not in toc]
+    (stage / "_toc.yml").write_text(yaml.safe_dump(contents), "utf-8")
     config = yaml.safe_load((root / "_config.yml").read_text("utf-8"))
     config["bibtex_bibfiles"] = [name.removeprefix("book/") for name in config["bibtex_bibfiles"]]
     if url := repository or config["repository"]["url"]:
