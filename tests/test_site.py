@@ -1,6 +1,8 @@
 """The built book in real Chromium. DISCOURSE_BOOK names the folder that a build wrote."""
 
+import doctest
 import os
+import re
 import shutil
 import threading
 from functools import partial
@@ -8,9 +10,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+import nbformat
 import pytest
 
 from discourse_core import parse
+from discourse_core.study.sources import ROOT
 
 if not (BOOK := os.environ.get("DISCOURSE_BOOK")) or not shutil.which("chromium"):
     pytest.skip(
@@ -18,7 +22,7 @@ if not (BOOK := os.environ.get("DISCOURSE_BOOK")) or not shutil.which("chromium"
     )
 HTML = Path(BOOK) / "html"
 PAGES = sorted(
-    p.relative_to(HTML).as_posix() for p in [*HTML.glob("*.html"), *HTML.glob("notebooks/*.html")]
+    p.relative_to(HTML).as_posix() for p in [*HTML.glob("*.html"), *HTML.glob("[!_]*/*.html")]
 )
 
 
@@ -42,10 +46,11 @@ def site():
 
 
 @pytest.fixture
-def visit(site):
+def visit(site, request):
     """Open a page at a phone's width. A script error or an outside request fails the test."""
     browser, base = site
-    page, faults = browser.new_page(viewport={"width": 390, "height": 800}), []
+    base = f"{HTML.resolve().as_uri()}/" if getattr(request, "param", "") == "disk" else base
+    page, faults = browser.new_page(viewport={"width": 360, "height": 740}), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("response", lambda response: response.status < 400 or faults.append(response.url))
     page.route(
@@ -55,6 +60,17 @@ def visit(site):
     yield lambda path: (page.goto(base + path), page)[1]
     page.close()
     assert not faults
+
+
+both_ways = pytest.mark.parametrize("visit", ["http", "disk"], indirect=True)
+HIDDEN_SIDEWAYS = """async () => {
+  for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame);
+  return [...document.querySelectorAll("article *")]
+    .filter(e => e.scrollWidth > e.clientWidth + 2 && /auto|scroll|hidden/.test(getComputedStyle(e).overflowX))
+    .filter(e => !e.matches(".too-wide, .sr-only, .visually-hidden")).map(e => e.outerHTML.slice(0, 200));
+}"""
+SHRUNK = """() => [...document.querySelectorAll("article figure img")]
+  .filter(image => image.width < 0.75 * image.naturalWidth).map(image => image.alt)"""
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -67,7 +83,9 @@ def test_page(visit, path):
         == 0
     )
     assert page.locator(".stderr, .traceback").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert not page.evaluate(HIDDEN_SIDEWAYS) and not page.evaluate(SHRUNK)
+    assert not re.search(r"[a-z]20\d\d", " ".join(page.locator(".toc-entry").all_text_contents()))
     for link in map(
         urlsplit, set(page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"))
     ):
@@ -79,13 +97,77 @@ def test_page(visit, path):
             ), link.geturl()
 
 
+@both_ways
 @pytest.mark.parametrize(
-    ("query", "found"), [("因为", "zh_markers"), ("connectives", "en_connectives")]
+    ("query", "found", "marked"),
+    [
+        ("pruning", "en_arguments", "prun"),
+        ("但", "zh_markers", "但"),
+        ("因為", "zh_markers", "因"),
+        ("因为下雨", "zh_markers", "因为"),
+        ("--system encoder", "choosing", "system|encoder"),
+    ],
 )
-def test_search(visit, query, found):
-    link = visit(f"search.html?q={quote(query)}").locator(f"#search-results a[href*={found}]").first
-    link.wait_for()
-    assert link.is_visible()
+def test_search_gives_context_and_opens_at_the_word(visit, query, found, marked):
+    page = visit(f"search.html?q={quote(query)}")
+    result = page.locator(f"#search-results li:has(a[href*={found}]):has(.context mark)").first
+    assert re.match(marked, result.locator("mark").first.inner_text().lower())
+    assert ".md" not in result.inner_text()
+    result.locator("a").click()
+    page.wait_for_function(
+        """() => [...document.querySelectorAll("article :target mark")].some(
+            mark => (box => box.height && box.top > 60 && box.bottom < innerHeight)(mark.getBoundingClientRect()))"""
+    )
+
+
+@pytest.mark.parametrize("query", ["constructor", "__proto__", "<img src=x> (", "\\", "龘", " "])
+def test_any_query_is_safe(visit, query):
+    results = visit(f"search.html?q={quote(query)}").locator("#search-results")
+    assert ("found" in results.inner_text()) == bool(query.strip())
+    assert results.locator("img").count() == 0
+
+
+@both_ways
+def test_a_downloaded_notebook_stands_alone(visit):
+    page = visit("notebooks/zh_markers.html")
+    page.locator(".dropdown-download-buttons > button").click()
+    with page.expect_download() as download:
+        page.locator(".btn-download-source-button").click()
+    assert download.value.suggested_filename == "zh_markers.ipynb"
+    nbformat.validate(notebook := nbformat.read(download.value.path(), 4))
+    code, prose = (
+        "\n".join(cell.source for cell in notebook.cells if cell.cell_type == kind)
+        for kind in ("code", "markdown")
+    )
+    assert set(re.findall(r"\]\((?!http)([^)]*)\)", prose)) == {"#Glossary"}
+    assert "**Marker.**" in prose and "Show the solution" in prose and "assert check" not in code
+
+
+def test_the_examples_on_the_api_page_run(visit):
+    examples = visit("api.html").locator(".doctest pre").all_inner_texts()
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    for example in examples:
+        runner.run(doctest.DocTestParser().get_doctest(example, {}, "api", None, 0))
+    assert examples and not runner.failures
+
+
+def test_references_are_cited_and_can_be_found(visit):
+    references = visit("bibliography.html").locator(".citation")
+    assert (
+        references.count() == references.filter(has=references.page.locator("a.external")).count()
+    )
+    assert "Chen et al., 2016" in " ".join(references.locator(".label").all_inner_texts())
+    assert references.count() == (ROOT / "book" / "references.bib").read_text("utf-8").count("\n}")
+
+
+def test_the_sidebar_shows_the_current_page(visit):
+    from playwright.sync_api import expect
+
+    page = visit("bibliography.html")
+    page.locator(".primary-toggle:visible").first.click()
+    expect(page.locator("a.current")).to_be_in_viewport()
+    page.set_viewport_size({"width": 1280, "height": 700})
+    expect(visit("api.html").locator("a.current")).to_be_in_viewport()
 
 
 def test_no_notebook_printed_a_warning():
@@ -94,11 +176,11 @@ def test_no_notebook_printed_a_warning():
     ]
 
 
-def test_the_matrix_opens(visit):
-    cell = visit("notebooks/en_non_explicit.html").locator(".confusions details").first
-    assert not cell.locator("div").first.is_visible()
-    cell.locator("summary").click()
-    assert cell.locator("div").first.is_visible()
+def test_the_matrix_opens_on_the_screen(visit):
+    page = visit("notebooks/en_non_explicit.html")
+    page.locator(".confusions td > button").last.click()
+    box = page.locator(":popover-open").bounding_box()
+    assert box["width"] > 300 and 0 <= box["x"] <= 360 - box["width"] and box["y"] >= 0
 
 
 def test_users_text_stays_text(visit):
