@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,11 @@ class Task:
 
     def __len__(self) -> int:
         return len(self.instances)
+
+    def where(self, kept: NDArray[Any]) -> Task:
+        """The task on the instances for which ``kept`` is true."""
+        instances = list(compress(self.instances, kept))
+        return replace(self, instances=instances, labels=self.labels[kept], folds=self.folds[kept])
 
     def fit(self, estimator: Any, share: float = 1.0) -> dict[int, Any]:
         """For each fold, the estimator trained on a random ``share`` of the other folds' documents.

@@ -1,32 +1,44 @@
 """Score the finding of related Chinese clauses, beside a baseline that splits at commas."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.instances import inside_sentence
-from discourse_core.corpora.senses import has_class
+from discourse_core.corpora.senses import has_class, in_text_order
 from discourse_core.document import Document, Relation, Span, UnitPair, coarse
+from discourse_core.evaluation.characters import squeeze
 from discourse_core.evaluation.reports import ParserReport
-from discourse_core.improved.labeller import Labeller
+from discourse_core.text import simplify
 
 
-def split_at_commas(document: Document, labeller: Labeller) -> list[Relation]:
-    """Relate each clause to the next in its sentence, and let the labeller name the class."""
-    pairs: list[tuple[Span, Span]] = []
+def split_at_commas(document: Document, labeller: Any) -> list[Relation]:
+    """Relate each clause to the next in its sentence, and let a labeller name the class."""
+    neighbours: list[tuple[Span, Span]] = []
     for sentence in document.sentences:
         ((start, end),) = document.spans(sentence)
         clauses = re.compile(r"[^，,；;：:]+[，,；;：:]*").finditer(document.text, start, end)
-        pairs += pairwise(Span(*clause.span()) for clause in clauses)
-    labels = labeller.label(
-        [UnitPair(*(document.quote([span]) for span in pair)) for pair in pairs]
-    )
+        neighbours += pairwise(Span(*clause.span()) for clause in clauses)
+    pairs = [UnitPair(document.quote([a]), document.quote([b])) for a, b in neighbours]
     return [
-        Relation("Implicit", (label.coarse,), (first,), (second,))
-        for (first, second), label in zip(pairs, labels, strict=True)
+        Relation("Implicit", (str(label),), (first,), (second,))
+        for (first, second), label in zip(neighbours, labeller.predict(pairs), strict=True)
     ]
+
+
+def paired_causes(part: Part) -> Counter[str]:
+    """Where the gold puts the reason in 因为…所以 ("because … so"), whose words put it first."""
+    places: Counter[str] = Counter()
+    for document, relation in part.flat():
+        words = [squeeze(simplify(document.quote([span]))) for span in relation.connective]
+        if words == ["因为", "所以"]:
+            label = in_text_order(relation.sense, relation.arg1 < relation.arg2)
+            places[label.partition(".reason-")[2] or "other"] += 1
+    return places
 
 
 def score_clauses(

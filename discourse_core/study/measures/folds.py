@@ -1,4 +1,4 @@
-"""Cross-validate our labeller."""
+"""What the Chinese chapters measure on folds. Folds 0 to 2 were used for our design choices."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,10 +7,15 @@ import numpy as np
 
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.written import across_sentences, as_written
+from discourse_core.document import EXPLICIT
+from discourse_core.evaluation.crossval import Task
+from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.protocols import Predicts
-from discourse_core.evaluation.reports import ParserReport
+from discourse_core.evaluation.reports import LabelReport, ParserReport
 from discourse_core.improved.labeller import Labeller, train_labeller
 from discourse_core.learning.arrays import Array
+
+FIRST_UNTOUCHED = 3  # the first fold that played no part in any choice
 
 
 def fold_labellers(
@@ -61,3 +66,22 @@ def score_fold(
     """A Chinese parser on the English measure: from raw text, all relations, full senses."""
     part = written_fold(corpus, fold, folds)
     return ParserReport(part, parser.predict(part.documents), seed)
+
+
+def gains_by_slice(
+    task: Task, before: LabelReport, after: LabelReport
+) -> dict[str, list[Estimate]]:
+    """Two labellers' accuracy on each kind of relation and group of folds, and then their macro F1."""
+    slices = {
+        "explicit": task.types == EXPLICIT,
+        "non-explicit": task.types != EXPLICIT,
+        "folds used for choices": task.folds < FIRST_UNTOUCHED,
+        "the later folds": task.folds >= FIRST_UNTOUCHED,
+    }
+    rows = {
+        name: [before.accuracy_on(chosen), after.accuracy_on(chosen)]
+        for name, chosen in slices.items()
+        if chosen.any()
+    }
+    rows["macro F1"] = [before.macro(), after.macro()]
+    return {name: [old, new, new - old] for name, (old, new) in rows.items()}

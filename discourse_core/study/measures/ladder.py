@@ -1,6 +1,7 @@
 """From the 2015 paper's parser to ours, with one change at each step."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,9 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
 from discourse_core.english.parser import PaperParser
 from discourse_core.english.sentence_filter import sentences_of
+from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.protocols import Parses
+from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.parser import Parser
 
 Output = list[list[Relation]]
@@ -35,7 +39,7 @@ def climb(paper: PaperParser, ours: Parser, documents: Sequence[Document]) -> di
     explicit = each(lambda _, found: (r for r in found if r.explicit), final)
     relabelled = ours.label_senses(documents, each(paper.non_explicit, explicit))
     return {
-        "the paper's parser": paper.predict(documents),
+        "our rerun": paper.predict(documents),
         "+ connectives by string, with dependencies": with_paper_rest(
             each(
                 lambda d, found: paper.explicit(d, [d.indices(r.connective) for r in found]),
@@ -61,3 +65,22 @@ def subsample(part: Part, share: float, seed: int = 0) -> Part:
     names = np.random.default_rng(seed).permutation([document.id for document in part.documents])
     chosen = set(names[: max(3, round(share * len(names)))].tolist())
     return part.where(lambda document: document.id in chosen)
+
+
+def learning_curves(
+    parsers: Mapping[str, Parses],
+    train: Part,
+    held: Part,
+    shares: Iterable[float],
+    score: Callable[[Part, Output], ParserReport],
+    seed: int = 0,
+) -> dict[str, dict[int, Estimate]]:
+    """Each parser's F1 on ``held``, by the number of training relations in each share of ``train``."""
+    parts = [subsample(train, share, seed) for share in sorted(shares)]
+    return {
+        name: {
+            len(part.flat()): score(held, deepcopy(parser).fit(part).predict(held.documents)).f1()
+            for part in parts
+        }
+        for name, parser in parsers.items()
+    }
