@@ -1,8 +1,10 @@
 """Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from discourse_core.document import Document, Relation, Span
@@ -42,6 +44,16 @@ class Result(NamedTuple):
     window: Window
     document: Document
     relations: list[Relation]  # with offsets into the window
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker sends its tokens as one array. As objects they would cost a tenth of the work."""
+        edges = array("i", chain.from_iterable(self.document.tokens))
+        return _unpack, (self.window, replace(self.document, tokens=()), edges, self.relations)
+
+
+def _unpack(window: Window, bare: Document, edges: Sequence[int], found: list[Relation]) -> Result:
+    tokens = tuple(map(partial(tuple.__new__, Span), zip(edges[::2], edges[1::2], strict=True)))
+    return Result(window, replace(bare, tokens=tokens), found)
 
 
 def cut(name: str, lines: Iterable[str], choice: Choice, columns: Columns = ()) -> Iterator[Window]:
