@@ -22,6 +22,7 @@ sphinx:
     html_theme_options:
       navbar_persistent: []  # the sidebar has the search box
     language: en
+    highlight_language: text  # a block that names no language is a command
     templates_path: [_templates]
     html_additional_pages: {search: search.html}
     myst_heading_anchors: 4

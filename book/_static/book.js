@@ -9,10 +9,12 @@
         for (let n = 0; n < cell.colSpan; n++) (names[at++] ??= []).push(cell.textContent.trim());
       }
     }
-    for (const row of table.tBodies[0]?.rows ?? []) {
+    const rows = [...table.tBodies[0]?.rows ?? []];
+    const long = names.map((_, at) => rows.some((row) => row.cells[at]?.textContent.length > 26));
+    for (const row of rows) {
       [...row.cells].forEach((cell, at) => {
         cell.dataset.column = names[at]?.filter(Boolean).join(": ") ?? "";
-        cell.classList.toggle("long", cell.textContent.length > 26);
+        cell.classList.toggle("long", long[at]);
         cell.classList.toggle("opens", table.tHead.rows.length > 1 && names[at]?.[0] !== names[at - 1]?.[0]);
       });
     }
