@@ -9,12 +9,17 @@ import pytest
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Relation, Span
 from discourse_core.english.baseline import MajorityParser
+from discourse_core.english.parser import make_parser
 from discourse_core.evaluation.analysis import count_fates, funnel, reliability
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.improved.parser import train_parser
+from discourse_core.improved.stages.tagger import Tagger
+from discourse_core.improved.stages.words import Words
 from discourse_core.study.measures.clauses import paired_causes, score_clauses, split_at_commas
 from discourse_core.study.measures.folds import gains_by_slice
-from discourse_core.study.measures.ladder import learning_curves, subsample
+from discourse_core.study.measures.ladder import climb, learning_curves, subsample
+from discourse_core.study.measures.tagging import tagger_accuracy
 from discourse_core.text import read_document
 
 
@@ -87,3 +92,24 @@ def test_commas_miss_a_reason_of_two_clauses_and_the_loose_measure_forgives_the_
     assert paired_causes(part) == {"after": 1}
     mended = replace(gold[0], senses=("Contingency.Cause.Result",))
     assert paired_causes(Part([document], [(mended,)])) == {"first": 1}
+
+
+def test_a_report_can_be_read_under_another_scorer(report):
+    assert report.under("partial").tallies("arg12")["d"] == (4, 4, 5)
+    assert report.tallies("arg12")["d"] == (2, 4, 5)
+
+
+def test_the_tagger_is_scored_against_gold_that_it_cannot_see(english):
+    train, dev = english.part("train").documents, english.part("dev").documents
+    tagger = Tagger.fit(Words(train), Words(train, tags=True, dependencies=True))
+    right = tagger_accuracy(tagger, dev)
+    assert min(right.values()) > 0.85
+    spoilt = [replace(document, tags=("X",) * len(document.tags)) for document in dev]
+    assert tagger_accuracy(tagger, spoilt) == right | {"tag": 0}
+
+
+def test_the_ladder_runs_from_one_parser_to_the_other(english):
+    train, documents = subsample(english.part("train"), 0.5), english.part("dev").documents
+    paper, ours = make_parser().fit(train), train_parser(train, syntax="dependencies")
+    first, *_, last = climb(paper, ours, documents).values()
+    assert first == paper.predict(documents) and last == ours.predict(documents)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -100,6 +101,12 @@ class ParserReport:
         self.genres = {document.id: document.genre for document in part.documents}
         self.bootstrap = Bootstrap(self.punctuation, seed)
         self.scorer, self.senses = scorer, senses
+
+    def under(self, scorer: str) -> Self:
+        """The same predictions under another scorer."""
+        other = copy(self)
+        other.scorer = scorer
+        return other
 
     def prf(
         self, measure: str = "parser", subset: str = "all", documents: Iterable[str] | None = None
