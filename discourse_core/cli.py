@@ -19,6 +19,7 @@ COMMANDS = (
     "book",
     "sweep",
     "check",
+    "download",
     "score",
     "evaluate",
     "compare",

@@ -27,6 +27,8 @@ jobs:
         with:
           path: ~/.cache/discourse
           key: corpora-${{ hashFiles('discourse_core/corpora/registry/*') }}
+      # With no corpora a build would use the sample, which must never replace the published book.
+      - run: make .venv/.installed && .venv/bin/discourse download
       - run: make book ARGS="--repository $GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v3
         with:
