@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import nbformat
-from pybtex.database import parse_file
 
 from discourse_core.owned import OwnedFolder
-from discourse_core.study.sources import ROOT, read_notebooks, tags
+from discourse_core.study.citations import spell_out_citations
+from discourse_core.study.sources import read_notebooks, tags
 
 START = "start.ipynb"
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+\.(?:md|ipynb))(?:#([^)\s]*))?\)")
@@ -50,10 +50,9 @@ def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
                 if (target := _resolve(link[1], source)) in pages and target not in sources:
                     sources[target] = _page(pages[target])
                     waiting.append(target)
-    works = parse_file(ROOT / "book" / "references.bib").entries
     for source, notebook in sources.items():
         for cell in _prose(notebook):
-            cell.source = _spell_out_roles(_relink(cell.source, source, sources), works)
+            cell.source = spell_out_citations(_relink(cell.source, source, sources))
     return {_place(source): notebook for source, notebook in sources.items()}
 
 
@@ -112,18 +111,3 @@ def _anchors(notebook: Any) -> dict[str, str]:
         for heading in headings
         if "(" not in heading
     }
-
-
-def _spell_out_roles(text: str, works: Mapping[str, Any]) -> str:
-    """Citations as words, since only the book's renderer knows them."""
-
-    def cited(key: str) -> str:
-        first, *others = (" ".join(a.last_names).strip("{}") for a in works[key].persons["author"])
-        rest = " et al." if len(others) > 1 else "".join(f" and {name}" for name in others)
-        return f"{first}{rest} ({works[key].fields['year']})"
-
-    def spelt(role: re.Match[str]) -> str:
-        names = "; ".join(cited(key.strip()) for key in role[2].split(","))
-        return names if role[1] == ":t" else f"[{names}]"
-
-    return re.sub(r"\{cite(:\w+)?\}`([^`]+)`", spelt, text)
