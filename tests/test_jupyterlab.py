@@ -48,7 +48,7 @@ def test_a_student_runs_edits_checks_and_saves(lab, tmp_path):
     panel.get_by_role("heading", name="Lab 2: annotate and agree").first.wait_for()
     lab.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
     lab.get_by_role("menuitem", name="Run", exact=True).click()
-    lab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    lab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     panel.get_by_text("The rubric, out of 20").wait_for(state="attached")
 
     panel.get_by_text("def kappa(first, second): ...").click()
