@@ -48,6 +48,7 @@ parts:
       - file: book/teaching
   - caption: What the field does now
     chapters:
+      - file: notebooks/prompting
       - file: notebooks/trees
   - caption: Manual
     chapters:

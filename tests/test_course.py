@@ -20,7 +20,7 @@ from discourse_core.publishing.recorded import recorded_pages
 from discourse_core.study.sources import read_notebooks, tags
 
 SOURCES = read_notebooks()
-UNWRITTEN = {"early stopping", "adapter size", "connective vote", "remove bias"}
+UNWRITTEN = {"early stopping", "adapter size"}
 LABELS = "con tem com exp con exp con com exp com tem con"
 ANSWERS = {
     "lab_parse": """

@@ -13,6 +13,7 @@ class Experiment(NamedTuple):
 EXPERIMENTS = {
     "zh_encoder": Experiment("zh", ("pairs",), encoder=True),
     "en_encoder": Experiment("en", ("text", "trees", "dependencies", "non-explicit"), encoder=True),
+    "prompting": Experiment("en", ("non-explicit",), encoder=True),
     "en_raw": Experiment("en", ("text", "non-explicit")),
     "zh_fine": Experiment("zh", ("pairs",)),
     "zh_coarse": Experiment("zh", ("pairs",)),
