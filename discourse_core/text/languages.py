@@ -59,7 +59,9 @@ def get_language(code: str) -> Language:
     return LANGUAGES[code]
 
 
-def find_language(text: str, place: object = "The text") -> str:
+def find_language(
+    text: str, place: object = "The text", remedy: str = "If it is one of those, give the language."
+) -> str:
     """The code of the text's language. Any but ours is refused, in a message about ``place``.
 
     >>> find_language("我用 Python，因为它简单。"), find_language("The word 因为 means because.")
@@ -75,7 +77,7 @@ def find_language(text: str, place: object = "The text") -> str:
 
         raise DiscourseError(
             f"{place} seems to be in {Locale('en').languages.get(best, best)}, which is neither "
-            "English nor Chinese. If it is one of those, give the language."
+            f"English nor Chinese. {remedy}"
         )
     return expected.code
 
