@@ -43,9 +43,10 @@ def draw_judgement(key: str, judged: dict[str, Any]) -> Html:
     tipped = tipping(judged)
     caption = f"Under {DEFAULT}: {judged['by default']}." if tipped else "Our rerun."
     drawn += _draw_checks(caption, judged["checks"])
-    for reading in tipped:
-        found = judged["readings"][reading]
-        drawn += _draw_checks(f"Under “{reading}”: {found['verdict']}.", found["checks"])
+    for other in dict.fromkeys(judged["readings"][name]["verdict"] for name in tipped):
+        first, *alike = (name for name in tipped if judged["readings"][name]["verdict"] == other)
+        caption = f"Under “{first}”: {other}." + f" Likewise: {'; '.join(alike)}." * bool(alike)
+        drawn += _draw_checks(caption, judged["readings"][first]["checks"])
     if verdict and (same := [name for name in judged.get("readings", ()) if name not in tipped]):
         note = f"Readings that give the default's verdict: {'; '.join(same)}."
         drawn += Html(f"<p><small>{escape(note)}</small></p>")

@@ -68,18 +68,14 @@ def shuffle_folds(task: Task) -> Task:
 
 
 def label_every_way(
-    task: Task,
-    labeller: PaperLabeller,
-    validate: Callable[[Task, Any], Validated],
-    search: bool = True,
+    task: Task, labeller: PaperLabeller, validate: Callable[[Task, Any], Validated]
 ) -> dict[str, LabelReport]:
     """The 2016 labeller's report under each reading that touches it.
 
-    Without ``search``, the other readings keep the C that the default chose, which is much faster.
+    The other readings keep the C that the default chose, since the search takes most of the time.
     """
     default = validate(task, labeller)
-    if not search:
-        labeller = clone(labeller).set_params(c_grid=[median_low(filter(None, default.chosen_c))])
+    labeller = clone(labeller).set_params(c_grid=[median_low(filter(None, default.chosen_c))])
     choices = {name: value for name, value in labeller.get_params().items() if name in CHOICES}
     reports = {DEFAULT: default.report}
     for title, settings in readings(**choices, shuffled=False).items():
