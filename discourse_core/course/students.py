@@ -66,6 +66,7 @@ def _unsolved(notebook: Any) -> Any:
 
 def _page(markdown: str) -> Any:
     markdown = re.sub(r"(?ms)^```\{raw\} html\n(.*?)^```", r"\1", markdown)
+    markdown = re.sub(r"(?ms)^```\{eval-rst\}\n(.*?)^```", _documented_names, markdown)
     sections = re.split(r"(?m)^(?=## )", markdown)
     return nbformat.v4.new_notebook(
         cells=[
@@ -73,6 +74,11 @@ def _page(markdown: str) -> Any:
         ],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
+
+
+def _documented_names(block: re.Match[str]) -> str:
+    """Only the book can render docstrings, so point to Python's own help."""
+    return "".join(f'- `help("{name}")`\n' for name in re.findall(r":: ([\w.]+)", block[1]))
 
 
 def _prose(notebook: Any) -> list[Any]:

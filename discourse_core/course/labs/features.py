@@ -114,9 +114,9 @@ def _last_look(variables: Variables) -> str:
 
 RUBRIC = (
     exercise("has negation", "has_negation", 2),
-    Criterion("own features", 6, f"ideas has {IDEAS} working features of your own.", _own_ideas),
+    Criterion("own features", 6, f"List {IDEAS} features of your own in ideas.", _own_ideas),
     Criterion(
-        "last look", 2, "favourite names one of them. It need not gain anything.", _last_look
+        "last look", 2, "Name one as your favourite. It need not gain anything.", _last_look
     ),
     Criterion(
         "prediction", 4,

@@ -50,7 +50,7 @@ def exercise(name: str, variable: str, points: int = 1) -> Criterion:
             raise NotYet(outcome.message)
         return "Correct."
 
-    return Criterion(name, points, f"{variable} passes its check.", test)
+    return Criterion(name, points, f"Make {variable} pass its check.", test)
 
 
 def draw_rubric(rubric: Sequence[Criterion], variables: Variables) -> Html:
