@@ -78,6 +78,10 @@ class Document:
         """The tokens that the spans touch."""
         return touched(self.tokens, spans)
 
+    def word_indices(self, spans: Iterable[Span]) -> tuple[int, ...]:
+        """Those of them that are not punctuation."""
+        return tuple(at for at in self.indices(spans) if at not in self.punctuation)
+
     def spans(self, indices: Iterable[int]) -> Spans:
         """The spans that cover the tokens, one for each unbroken run."""
         runs = unbroken(sorted(indices))

@@ -1,58 +1,23 @@
-"""The real encoder code, on a tiny BERT made here, so that no test needs the network."""
+# ruff: noqa: F811
+"""Pretrained encoders: pinning them, their frozen vectors, and the commands that use them."""
 
-import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from tiny import cache, make_model, tiny  # noqa: F401
 from writers import write
 
 from discourse_core import DiscourseError, label, parse
 from discourse_core.document import UnitPair
 from discourse_core.improved.frozen import pair_vectors, word_vectors
-from discourse_core.learning.pretrained import WIDTH, Network, load_network
+from discourse_core.learning.pretrained import PINNED, Base, as_base, best_device, load_pretrained
+from discourse_core.learning.states import WIDTH, Frozen, load_frozen
+from discourse_core.parsing.storage import load_model
 from discourse_core.study.sources import ROOT
 from discourse_core.text import read_document
-
-torch = pytest.importorskip("torch", reason="needs the encoder extra")
-transformers = pytest.importorskip("transformers", reason="needs the encoder extra")
-
-
-def make_model(folder, words, seed):
-    vocabulary = {
-        word: at
-        for at, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)])
-    }
-    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
-    torch.manual_seed(seed)
-    size = {
-        "hidden_size": 32,
-        "num_hidden_layers": 2,
-        "num_attention_heads": 2,
-        "intermediate_size": 32,
-    }
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(vocabulary), **size)
-    ).save_pretrained(folder)
-    return str(folder)
-
-
-@pytest.fixture(scope="module")
-def tiny(english, chinese, tmp_path_factory):
-    """DISCOURSE_TEST_ENCODER swaps in a pretrained model."""
-    words = {word.lower() for d in english.documents.values() for word in d.words}
-    words |= {
-        character for d in chinese.documents.values() for character in d.text if character.strip()
-    }
-    return os.environ.get("DISCOURSE_TEST_ENCODER") or make_model(
-        tmp_path_factory.mktemp("tiny"), words, 0
-    )
-
-
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("DISCOURSE_CACHE", str(tmp_path / "cache"))
+from discourse_core.text.languages import LANGUAGES
 
 
 def test_long_input_is_windowed_and_not_cut(tiny):
@@ -68,8 +33,8 @@ def test_long_input_is_windowed_and_not_cut(tiny):
 def test_the_cache_goes_by_model_and_content(tiny, tmp_path, monkeypatch):
     pairs = [UnitPair("we left", "the train")]
     first, other = pair_vectors(tiny, pairs), make_model(tmp_path / "other", {"we"}, 1)
-    load_network(other)
-    monkeypatch.setattr(Network, "states", lambda *_: 1 / 0)
+    load_frozen(other)
+    monkeypatch.setattr(Frozen, "states", lambda *_: 1 / 0)
     assert (pair_vectors(tiny, pairs) == first).all()
     for name, given in (other, pairs), (tiny, [UnitPair("we left", "the road")]):
         with pytest.raises(ZeroDivisionError):
@@ -78,12 +43,48 @@ def test_the_cache_goes_by_model_and_content(tiny, tmp_path, monkeypatch):
 
 def test_a_folder_with_no_model_is_named(tmp_path):
     with pytest.raises(DiscourseError, match="Could not load the encoder"):
-        load_network(str(tmp_path))
+        load_frozen(str(tmp_path))
+
+
+def test_changed_weights_are_refused(tmp_path):
+    folder = make_model(tmp_path, {"we"}, 0)
+    pinned = load_pretrained(Base(folder)).base
+    assert load_pretrained(pinned).base == pinned
+    for words, seed in ({"we"}, 1), ({"us"}, 0):
+        make_model(tmp_path, words, seed)
+        with pytest.raises(DiscourseError, match="not the one that this model was trained on"):
+            load_pretrained(pinned)
+
+
+def test_the_default_encoders_are_pinned_even_by_name():
+    assert [as_base(language.encoder) for language in LANGUAGES.values()] == list(PINNED)
+    assert all(base.revision and base.digest for base in PINNED)
+
+
+def test_emulated_bfloat16_is_not_used_on_a_gpu(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(
+        torch.cuda, "is_bf16_supported", lambda including_emulation=True: including_emulation
+    )
+    assert best_device() == ("cuda", torch.float32)
 
 
 def test_train_parse_and_label(tiny, tmp_path, discourse):
     assert (
-        discourse("train", "sample", "--system", "encoder", "--encoder", tiny, "--out", tmp_path)[0]
+        discourse(
+            "train",
+            "sample",
+            "--system",
+            "encoder",
+            "--encoder",
+            tiny,
+            "--epochs",
+            6,
+            "--out",
+            tmp_path,
+        )[0]
         == 0
     )
     english, chinese = tmp_path / "en-encoder.npz", tmp_path / "zh-encoder.npz"
@@ -92,6 +93,12 @@ def test_train_parse_and_label(tiny, tmp_path, discourse):
         == "Contingency.Cause.Reason"
     )
     assert parse("", model=english) == []
+    assert (
+        label("We missed the train", "because the river flooded the road.", model=english).coarse
+        == "contingency"
+    )
+    assert load_model(chinese).labeller.encoder.digest and load_model(english).parser.base.digest
+    assert discourse("evaluate", "sample", "--language", "en", "--model", english)[0] == 0
     assert label("虽然他很累，", "但是他继续工作。", model=chinese).coarse == "comparison"
     assert (
         "<所以>"

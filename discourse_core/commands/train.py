@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from discourse_core.commands import add_splits, add_system, read_splits
+from discourse_core.commands import add_splits, add_system, positive, read_splits
 from discourse_core.errors import DiscourseError
 
 
@@ -24,6 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--language", choices=("en", "zh"), help="with no corpus, train this language alone")
     add_system(parser)
     add("--encoder", metavar="NAME", help="a Hugging Face model or a folder, for --system encoder")
+    add("--start", metavar="FILE", help='fine-tune this encoder model further, or "shipped"')
+    add("--epochs", type=positive, help="passes over the corpus, for --system encoder")
     add("--seed", type=int, default=0)
     add("--force", action="store_true", help="replace an existing model file")
     add_splits(parser)
@@ -32,11 +34,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.corpora.load import load_corpus
     from discourse_core.corpora.locate import SAMPLE, locate
-    from discourse_core.improved.frozen import DEFAULTS
     from discourse_core.parsing.storage import save_model
     from discourse_core.parsing.systems import SYSTEMS
 
-    system = SYSTEMS["encoder" if options.encoder else options.system]
+    own = {name: value for name in ("encoder", "start", "epochs") if (value := vars(options)[name])}
+    if options.encoder and options.start:
+        raise DiscourseError("A model brings its own encoder. Give --encoder or --start, not both.")
+    system = SYSTEMS["encoder" if own else options.system]
     both = options.corpus in (None, SAMPLE) and not options.language
     to_file = options.out.suffix == ".npz"
     if both and to_file:
@@ -55,8 +59,5 @@ def run(options: Namespace) -> None:
         notes = [f"warning: {warning}" for warning in corpus.warnings[:10]]
         notes += [f"left out: {count:,} {reason}" for reason, count in corpus.skipped.items()]
         print(*notes, f"Training on {corpus.name}.", sep="\n", file=sys.stderr)
-        encoder = options.encoder or DEFAULTS[corpus.language] if system.pretrained else None
-        if encoder and Path(encoder).is_dir():  # the model must find it from any folder
-            encoder = str(Path(encoder).resolve())
-        save_model(system.load_trainer()(corpus, options.seed, encoder), path)
+        save_model(system.load_trainer()(corpus, options.seed, **own), path)
         print(f"Saved {path}")

@@ -7,21 +7,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from discourse_core.document import Document, UnitPair
 from discourse_core.files import cache_folder
-from discourse_core.learning.pretrained import DEPTHS, MARGIN, WIDTH, Network, load_network
+from discourse_core.learning.arrays import Array
+from discourse_core.learning.pretrained import Base
+from discourse_core.learning.states import DEPTHS, MARGIN, WIDTH, Frozen, load_frozen
 from discourse_core.text import HAN, simplify
 
-DEFAULTS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 CACHE_BYTES = 2**32  # beyond this, the oldest vectors go
 POOLING = 1  # part of each cache key: raise it when the way that states become vectors changes
-Array = NDArray[Any]
 
 
 def _cached(
-    network: Network,
+    network: Frozen,
     inputs: Sequence[Any],
     compute: Callable[[Sequence[Any]], list[Array]],
     step: int,
@@ -46,9 +45,9 @@ def _cached(
     return [found[key] for key in keys]
 
 
-def word_vectors(name: str, documents: Sequence[Document]) -> Array:
+def word_vectors(encoder: str | Base, documents: Sequence[Document]) -> Array:
     """A row for each token of each document: the mean of its pieces, in the two middle layers."""
-    network = load_network(name)
+    network = load_frozen(encoder)
 
     def compute(items: Sequence[Any]) -> list[Array]:
         texts = [
@@ -80,12 +79,12 @@ def word_vectors(name: str, documents: Sequence[Document]) -> Array:
     return np.vstack([np.zeros((0, network.size), "f2"), *_cached(network, inputs, compute, 8)])
 
 
-def pair_vectors(name: str, pairs: Sequence[UnitPair]) -> Array:
+def pair_vectors(encoder: str | Base, pairs: Sequence[UnitPair]) -> Array:
     """For each pair: the upper states at two masks put between the units, and each unit's mean.
 
     The masks stand where a connective would, so the encoder's guess at one shows in their states.
     """
-    network = load_network(name)
+    network = load_frozen(encoder)
 
     def compute(items: Sequence[Any]) -> list[Array]:
         first, second = (

@@ -28,7 +28,9 @@ from discourse_core.improved.labelling.features import (
 from discourse_core.learning.arrays import Array, code
 from discourse_core.learning.features import Features, pick
 from discourse_core.learning.linear import Linear
+from discourse_core.learning.pretrained import Base
 from discourse_core.learning.probe import Dense
+from discourse_core.learning.states import load_frozen
 
 EXTRA_WEIGHT = 0.4  # of an instance across sentences
 LINK_WEIGHT = 3.0
@@ -55,7 +57,7 @@ class Labeller:
     links: Linear | None  # with none, the paper's three rules choose the links
     model: Linear
     sharpness: list[float]  # turns the scores of classes, and of subtypes, into probabilities
-    encoder: str | None = None  # a name on Hugging Face, or a folder
+    encoder: str | Base | None = None  # frozen, if there is one
     nested: bool = False  # whether a subtype's probability is held to its class's
 
     def weigh_links(self, pair: UnitPair) -> list[tuple[Link, float]]:
@@ -113,7 +115,10 @@ def _link_features(pairs: Sequence[UnitPair], facts: tuple[str, ...]) -> Feature
 
 
 def _features(
-    pairs: Sequence[UnitPair], facts: tuple[str, ...], odds: Array | None, encoder: str | None
+    pairs: Sequence[UnitPair],
+    facts: tuple[str, ...],
+    odds: Array | None,
+    encoder: str | Base | None,
 ) -> Features:
     features, described = Features(len(pairs)), [bags(pair, facts) for pair in pairs]
     if encoder:
@@ -152,7 +157,7 @@ def train_labeller(
     subtypes: Sequence[str] | None = None,
     weigh_links: bool = True,
     calibrate: bool = True,
-    encoder: str | None = None,
+    encoder: str | Base | None = None,
 ) -> Labeller:
     """Train on the instances and, with less weight, on ``extra`` ones.
 
@@ -164,6 +169,7 @@ def train_labeller(
     frequent = sorted(label for label, count in counts.items() if count >= 25)
     subtypes = list(subtypes or (frequent if frequent[1:] else sorted(counts)))
     classes = sorted({coarse(label) for label in (*counts, *subtypes)})
+    encoder = load_frozen(encoder).base if encoder else None  # pinned to its present weights
     everything = [*instances, *extra]
     pairs = [squeeze(instance.pair) for instance in everything]
     folds = np.unique([instance.document for instance in everything], return_inverse=True)[1] % 3

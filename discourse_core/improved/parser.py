@@ -21,6 +21,8 @@ from discourse_core.improved.stages.pipeline import Proposals, Stages
 from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.improved.stages.words import Words
+from discourse_core.learning.pretrained import Base
+from discourse_core.learning.states import load_frozen
 
 # What a parser reads from a document besides its tokens, sentences and paragraphs.
 Syntax = Literal["dependencies", "tags", "none"]
@@ -43,7 +45,7 @@ class Parser:
     stages: Stages
     calibration: Calibration
     style: Style
-    encoder: str | None = None  # a name on Hugging Face, or a folder
+    encoder: str | Base | None = None  # frozen, if there is one
 
     def read(self, documents: Texts) -> Words:
         """The documents' words, tagged. Give these to several stages, and they are tagged once."""
@@ -94,13 +96,7 @@ class Parser:
         self, documents: Texts, relations: Sequence[Sequence[Relation]]
     ) -> list[list[Relation]]:
         """The given relations with our senses. Each probability is then that of the sense alone."""
-
-        def labelled(relation: Relation, chances: dict[str, float]) -> Relation:
-            sense = max(chances, key=chances.__getitem__)
-            return replace(relation, senses=(sense,), probability=round(chances[sense], 4))
-
-        tables = self.sense_probabilities(documents, relations)
-        return [list(map(labelled, *both)) for both in zip(relations, tables, strict=True)]
+        return with_likeliest_senses(relations, self.sense_probabilities(documents, relations))
 
     def sense_probabilities(
         self, documents: Texts, relations: Sequence[Sequence[Relation]]
@@ -149,7 +145,19 @@ class Parser:
         return [sorted(found, key=lambda r: (r.connective or r.arg2)[0]) for found in result]
 
 
-def read_words(documents: Sequence[Document], syntax: Syntax, encoder: str | None = None) -> Words:
+def with_likeliest_senses(
+    relations: Sequence[Sequence[Relation]], chances: Sequence[Sequence[dict[str, float]]]
+) -> list[list[Relation]]:
+    def labelled(relation: Relation, table: dict[str, float]) -> Relation:
+        sense = max(table, key=table.__getitem__)
+        return replace(relation, senses=(sense,), probability=round(table[sense], 4))
+
+    return [list(map(labelled, *both)) for both in zip(relations, chances, strict=True)]
+
+
+def read_words(
+    documents: Sequence[Document], syntax: Syntax, encoder: str | Base | None = None
+) -> Words:
     for document in documents:
         if document.tokens and not {"dependencies": document.heads, "tags": document.tags}.get(
             syntax, True
@@ -169,7 +177,7 @@ def train_parser(
     syntax: Syntax = "none",
     tagger: bool | Tagger = True,
     calibrate: bool = True,
-    encoder: str | None = None,
+    encoder: str | Base | None = None,
     seed: int = 0,
 ) -> Parser:
     """Train a parser. With ``syntax="none"`` it can parse raw text.
@@ -177,6 +185,7 @@ def train_parser(
     It then uses ``tagger``, or learns one from whatever syntax the training documents have.
     """
     documents = part.documents
+    encoder = load_frozen(encoder).base if encoder else None  # pinned to its present weights
     words, own = read_words(documents, syntax, encoder), None
     if isinstance(tagger, Tagger):
         (own := tagger).tag(words)

@@ -7,11 +7,12 @@ from typing import Any
 
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
-from discourse_core.improved.parser import Connective, Parser
+from discourse_core.improved.parser import Connective
 from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows, to_label
 from discourse_core.parsing.parsed import Parsed, gather
+from discourse_core.parsing.storage import AnyParser
 from discourse_core.parsing.windows import Window, cut, parse_windows
 
 
@@ -131,7 +132,9 @@ def label_many(
     return (found for _, found in label_rows(rows(), choice))
 
 
-def load_parser(language: str, system: str = "improved", model: str | Path | None = None) -> Parser:
+def load_parser(
+    language: str, system: str = "improved", model: str | Path | None = None
+) -> AnyParser:
     """The parser behind ``parse``, to run one stage at a time on documents from ``read_document``.
 
     >>> from discourse_core.document import Span

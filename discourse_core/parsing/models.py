@@ -5,8 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
-from discourse_core.improved.parser import Parser
-from discourse_core.parsing.storage import Model, load_model
+from discourse_core.parsing.storage import AnyParser, Model, load_model
 from discourse_core.parsing.systems import DEFAULT, SHIPPED, get_system
 from discourse_core.text.languages import find_language, get_language
 
@@ -39,7 +38,7 @@ class Choice:
             return own
         return language
 
-    def parser(self, language: str) -> Parser:
+    def parser(self, language: str) -> AnyParser:
         if (parser := self.model(language).parser) is None:
             raise DiscourseError(
                 f"{self.path} can only label pairs. To parse, train on a corpus of running text."

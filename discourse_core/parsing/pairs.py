@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from discourse_core.corpora.pairs import read_pair
 from discourse_core.corpora.senses import in_text_order
 from discourse_core.document import Relation, Span, UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
-from discourse_core.improved.parser import Parser
 from discourse_core.parallel import map_in_order
 from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
+from discourse_core.parsing.storage import AnyParser
 from discourse_core.parsing.windows import batches
 from discourse_core.text import read_document
 from discourse_core.text.chinese import widen_marks
@@ -63,10 +63,11 @@ def _label_batch(batch: Sequence[Row], choice: Choice) -> list[tuple[Row, Label]
     return [(row, labels[at]) for at, row in enumerate(batch)]
 
 
-def _with_parser(parser: Parser, pairs: Sequence[UnitPair]) -> list[Label]:
+def _with_parser(parser: AnyParser, pairs: Sequence[UnitPair]) -> list[Label]:
     """The parser finds any connective that joins the units, and its sense stage does the rest."""
     documents = [read_document(f"{pair.first} {pair.second}", parser.language) for pair in pairs]
-    words, relations = parser.read(documents), []
+    words: Any = parser.read(documents)  # each parser has a form of its own
+    relations = []
     for pair, document, found in zip(pairs, documents, parser.predict(words, 1), strict=True):
         cut = len(pair.first)
         first, second = (Span(0, cut),), (Span(cut + 1, len(document.text)),)

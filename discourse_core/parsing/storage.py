@@ -1,4 +1,4 @@
-"""Saved models: one zip of NumPy arrays and JSON, with trees in LightGBM's text format. No pickle."""
+"""Saved models: one zip of JSON, NumPy arrays, LightGBM's text and safetensors. No pickle."""
 
 import hashlib
 import json
@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from discourse_core.encoder.calibration import Curve
+from discourse_core.encoder.parser import NetworkParser
 from discourse_core.errors import DiscourseError
 from discourse_core.files import replacing
 from discourse_core.improved.labeller import Labeller
@@ -24,10 +26,13 @@ from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
+from discourse_core.learning.pretrained import Base
 from discourse_core.learning.probe import Probe
 from discourse_core.parsing.format1 import name_features
 
 FORMAT = 2
+AnyParser = Parser | NetworkParser
+WEIGHTS = "parser.safetensors"  # the member of the zip that holds a network's adapters and heads
 # Bytes once expanded. A shipped model has about 20 million, and 1.3 million in its header.
 LARGEST, LARGEST_HEADER = 500_000_000, 50_000_000
 
@@ -38,7 +43,7 @@ class Model:
 
     language: str
     corpus: str
-    parser: Parser | None = None
+    parser: AnyParser | None = None
     labeller: Labeller | None = None
     # The digests of the texts that each part was trained on, so that scoring on them can be noticed.
     parser_texts: list[str] = field(default_factory=list)
@@ -72,6 +77,9 @@ _PARTS = (
     Style,
     ConnectiveFinder,
     SenseLabeller,
+    NetworkParser,
+    Curve,
+    Base,
 )
 KINDS: dict[str, Any] = {kind.__name__: kind for kind in _PARTS}
 _DAMAGE = (
@@ -82,6 +90,7 @@ _DAMAGE = (
 
 def save_model(model: Model, path: Path) -> None:
     arrays: dict[str, Any] = {}
+    files: dict[str, bytes] = {}
 
     def encode(value: Any) -> Any:
         if isinstance(value, np.ndarray):
@@ -89,19 +98,29 @@ def save_model(model: Model, path: Path) -> None:
             planes = np.frombuffer(value.tobytes(), np.uint8).reshape(-1, value.itemsize).T
             arrays[name := f"array{len(arrays)}"] = np.ascontiguousarray(planes)
             return {"array": name, "dtype": value.dtype.str, "shape": value.shape}
+        if isinstance(value, bytes):
+            files[WEIGHTS] = value
+            return {"file": WEIGHTS}
         if is_dataclass(value):
             members = {part.name: encode(getattr(value, part.name)) for part in fields(value)}
             return {"kind": type(value).__name__, **members}
         return [encode(item) for item in value] if isinstance(value, list) else value
 
     header = json.dumps({"format": FORMAT, "model": encode(model)}).encode()
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, header=np.frombuffer(header, np.uint8), **arrays)
+    with replacing(path) as temporary:
+        with temporary.open("wb") as file:
+            np.savez_compressed(file, header=np.frombuffer(header, np.uint8), **arrays)
+        with zipfile.ZipFile(temporary, "a") as archive:
+            for name, content in files.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def load_model(path: Path) -> Model:
     def decode(value: Any) -> Any:
         if isinstance(value, dict):
+            if "file" in value:
+                unread.remove(value["file"])
+                return archive.zip.read(value["file"])
             if "array" in value:
                 unread.remove(value["array"])  # one that is named many times would fill memory
                 planes, dtype = archive[value["array"]], np.dtype(value["dtype"])

@@ -13,10 +13,9 @@ SHIPPED = Path(__file__).parents[1] / "models"
 class System(NamedTuple):
     name: str
     summary: str  # for --help
-    # "module:function", from a corpus, a seed and an encoder's name to a Model. It is imported
+    # "module:function", from a corpus, a seed and any options of its own to a Model. It is imported
     # only when it is called, so that listing the systems costs nothing.
     trainer: str
-    pretrained: bool = False  # whether it builds on a pretrained encoder
 
     def file_name(self, language: str) -> str:
         return f"{language}-{self.name}.npz"
@@ -32,8 +31,7 @@ SYSTEMS = {
         System(
             "encoder",
             "more accurate, with the encoder extra",
-            "discourse_core.parsing.training:train_model",
-            pretrained=True,
+            "discourse_core.parsing.training:train_encoder_model",
         ),
     )
 }

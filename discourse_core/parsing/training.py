@@ -1,17 +1,22 @@
 """Train the models that ``parse`` and ``label`` use."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.instances import make_instance
 from discourse_core.corpora.written import across_sentences, as_written
 from discourse_core.document import Relation
+from discourse_core.encoder.parser import NetworkParser
+from discourse_core.encoder.recipe import FURTHER, Recipe
+from discourse_core.encoder.training import fine_tune
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import train_labeller
-from discourse_core.improved.parser import train_parser
+from discourse_core.improved.parser import Parser, train_parser
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.storage import Model, digests
 from discourse_core.text import simplify
+from discourse_core.text.languages import LANGUAGES
 
 
 def mend_paired_causes(corpus: Corpus) -> Corpus:
@@ -42,25 +47,65 @@ def mend_paired_causes(corpus: Corpus) -> Corpus:
     return replace(corpus, relations=relations, instances=instances)
 
 
-def train_model(corpus: Corpus, seed: int = 0, encoder: str | None = None) -> Model:
-    """English trains on the train split; Chinese on every document."""
-    model, parsable = (
-        Model(corpus.language, corpus.name),
-        {"text", "non-explicit"} <= corpus.provides(),
-    )
-    if corpus.language == "zh":
+def chinese_training_part(corpus: Corpus, keep_back: bool = True) -> Part:
+    """What a Chinese parser trains on. The last fold is kept back to score the shipped ones on."""
+    names = [name for name, fold in corpus.folds(5).items() if fold < 4 or not keep_back]
+    return as_written(mend_paired_causes(corpus).select(names))
+
+
+def train_model(corpus: Corpus, seed: int = 0) -> Model:
+    """The ``improved`` system."""
+    model, part = _prepare(corpus)
+    if part and model.labeller:
+        model.parser = train_parser(part, corpus.language, "tags", seed=seed)
+    elif part:
+        # A corpus with no syntax of its own to learn from borrows the shipped tagger.
+        shipped = None if "dependencies" in corpus.provides() else Choice().parser(corpus.language)
+        tagger = shipped.tagger if isinstance(shipped, Parser) else None
+        model.parser = train_parser(part, tagger=tagger or True, seed=seed)
+    return model
+
+
+def train_encoder_model(
+    corpus: Corpus,
+    seed: int = 0,
+    encoder: str | None = None,
+    start: str | Path | None = None,
+    epochs: int | None = None,
+) -> Model:
+    """The ``encoder`` system, from a pretrained encoder or from ``start``: a file, or "shipped"."""
+    earlier, recipe = None, Recipe()
+    if start:
+        choice = Choice(corpus.language, "encoder", None if start == "shipped" else start)
+        earlier, recipe = choice.parser(corpus.language), FURTHER
+        if not isinstance(earlier, NetworkParser) or earlier.language != corpus.language:
+            raise DiscourseError(
+                f"{start} is not a fine-tuned {LANGUAGES[corpus.language].name} network. "
+                'Start from "shipped", or from a model that --system encoder made.'
+            )
+    encoder = earlier.base.name if earlier else encoder or LANGUAGES[corpus.language].encoder
+    model, part = _prepare(corpus, encoder)
+    if part:
+        dev = corpus.part("dev") if corpus.splits.get("dev") and not model.labeller else None
+        recipe = replace(recipe, seed=seed, epochs=epochs or recipe.epochs)
+        model.parser = fine_tune(part, corpus.language, encoder, recipe, dev, earlier)
+        if start:
+            model.parser_texts = sorted(
+                {*model.parser_texts, *choice.model(corpus.language).parser_texts}
+            )
+    return model
+
+
+def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | None]:
+    """A model with its labeller if the language has one, and what its parser is to train on."""
+    model, part = Model(corpus.language, corpus.name), None
+    parsable = {"text", "non-explicit"} <= corpus.provides()
+    if LANGUAGES[corpus.language].task == "labelling":
         corpus = mend_paired_causes(corpus)
         model.labeller = train_labeller(corpus.instances, across_sentences(corpus), encoder=encoder)
         model.labeller_texts = digests(d.text for d in corpus.documents.values())
         if parsable:
-            model.parser_texts = model.labeller_texts
-            model.parser = train_parser(
-                as_written(corpus.select(corpus.documents)),
-                "zh",
-                "tags",
-                encoder=encoder,
-                seed=seed,
-            )
+            part = chinese_training_part(corpus, keep_back=corpus.source == "open")
     elif not parsable:
         raise DiscourseError(
             f"{corpus.name}: an English model needs running text with explicit and non-explicit "
@@ -69,13 +114,6 @@ def train_model(corpus: Corpus, seed: int = 0, encoder: str | None = None) -> Mo
     elif not corpus.splits.get("train"):
         raise DiscourseError(f"{corpus.name} has no train split. Give one with --split.")
     else:
-        # A corpus with no syntax of its own to learn from borrows the shipped tagger.
-        shipped = None if "dependencies" in corpus.provides() else Choice().parser("en")
-        model.parser_texts = digests(d.text for d in corpus.part("train").documents)
-        model.parser = train_parser(
-            corpus.part("train"),
-            tagger=(shipped and shipped.tagger) or True,
-            encoder=encoder,
-            seed=seed,
-        )
-    return model
+        part = corpus.part("train")
+    model.parser_texts = digests(d.text for d in part.documents) if part else []
+    return model, part

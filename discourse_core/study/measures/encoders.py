@@ -1,7 +1,8 @@
-"""What an encoder costs, and what the sparse features add to it."""
+"""What an encoder costs, where its gains fall, and what the sparse features add to it."""
 
 import os
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from tempfile import TemporaryDirectory
 
@@ -9,17 +10,20 @@ import numpy as np
 
 from discourse_core.chinese.features import make_features
 from discourse_core.corpora.corpus import Part
+from discourse_core.document import Document, Relation
+from discourse_core.evaluation.analysis import fates
 from discourse_core.evaluation.crossval import Task
-from discourse_core.evaluation.intervals import Bootstrap, Estimate
+from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.protocols import Predicts
+from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.frozen import pair_vectors
 from discourse_core.improved.labelling.features import squeeze
-from discourse_core.improved.parser import Parser, read_words
-from discourse_core.improved.stages import senses
-from discourse_core.improved.stages.gold import as_candidates, place
 from discourse_core.learning.arrays import Array
 from discourse_core.learning.features import Features
 from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Dense
+
+READABLE = range(50, 130)  # characters in an example
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -51,30 +55,61 @@ def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple
             features.dense = Dense(vectors[rows].__getitem__, 2)
         inner = np.unique(task.documents[~held], return_inverse=True)[1] % 3
         model, _ = Linear.fit(sides[0], task.labels[~held, None] == classes, 0.3, inner)
-        said[:, held] = [classes[scores.argmax(1)] for scores in _alone_and_mixed(model, sides[1])]
+        assert model.probe and sides[1].dense
+        alone = model.probe.alone(sides[1].dense, sides[1].size)
+        said[:, held] = [classes[scores.argmax(1)] for scores in (alone, model.scores(sides[1]))]
     return said[0], said[1]
 
 
-def sense_accuracies(parser: Parser, part: Part, seed: int = 0) -> dict[str, dict[str, Estimate]]:
-    """On gold arguments: how often the vectors alone get the sense, and with the sparse features."""
-    words = read_words(part.documents, parser.syntax, parser.encoder)
-    placed, names, rows = place(words, part.relations), parser.stages.senses.senses, {}
-    kinds = [g for g in placed if not g.relation.explicit], [g for g in placed if len(g.connective)]
-    for kind, gold, model in zip(
-        ("non-explicit", "explicit"), kinds, parser.stages.senses.models, strict=True
-    ):
-        owners = [part.documents[words.document[item.arg2[0]]].id for item in gold]
-        alone, mixed = (
-            Bootstrap(owners, seed).share(
-                owners,
-                [names[at] in g.relation.senses for at, g in zip(s.argmax(1), gold, strict=True)],
-            )
-            for s in _alone_and_mixed(model, senses.describe(words, as_candidates(gold)))
-        )
-        rows[kind] = {"vectors alone": alone, "with sparse features": mixed, "gain": mixed - alone}
-    return rows
+def parse_timed(
+    parser: Predicts, documents: Sequence[Document]
+) -> tuple[list[list[Relation]], float]:
+    """The parser's relations, and the CPU-seconds that it takes for 10,000 tokens once loaded."""
+    parser.predict([min(documents, key=lambda document: len(document.tokens))])
+    found: list[list[Relation]] = []
+    seconds = cpu_seconds(lambda: found.extend(parser.predict(documents)))
+    return found, 10_000 * seconds / sum(len(document.tokens) for document in documents)
 
 
-def _alone_and_mixed(model: Linear, features: Features) -> tuple[Array, Array]:
-    assert model.probe and features.dense
-    return model.probe.alone(features.dense, features.size), model.scores(features)
+def recall_by_shape(part: Part, report: ParserReport) -> dict[str, Estimate]:
+    """How many gold relations of each hard shape get both arguments right, whatever the sense."""
+    shapes = defaultdict(list)
+    for (document, relation), (fate, _) in zip(part.flat(), fates(report), strict=True):
+        arguments = [document.word_indices(spans) for spans in (relation.arg1, relation.arg2)]
+        sentences = [{document.sentence_of[at] for at in words} for words in arguments]
+        has = {
+            "all relations": True,
+            "AltLex": relation.type == "AltLex",
+            "an argument of several sentences": max(map(len, sentences)) > 1,
+            "non-explicit, inside a sentence": not relation.explicit
+            and len(set().union(*sentences)) == 1,
+        }
+        for shape in filter(has.__getitem__, has):
+            shapes[shape].append((document.id, fate in ("right", "wrong sense")))
+    return {
+        f"{shape} ({len(found):,})": report.bootstrap.share(*zip(*found, strict=True))
+        for shape, found in shapes.items()
+    }
+
+
+def confused_senses(report: ParserReport, most: int = 5) -> dict[str, dict[str, int]]:
+    """The most frequent mistakes of sense, among relations whose arguments are right."""
+    counts = Counter(
+        f"{gold.senses[0]}, taken for {report.predicted[at].senses[0]}"
+        for gold, (fate, at) in zip(report.gold, fates(report), strict=True)
+        if fate == "wrong sense" and at is not None
+    )
+    return {mistake: {"relations": count} for mistake, count in counts.most_common(most)}
+
+
+def mistakes(
+    part: Part, said: Sequence[Sequence[Relation]], report: ParserReport
+) -> list[tuple[str, Document, Relation, Relation]]:
+    """For each way of being wrong, a short gold relation, and what the parser said instead."""
+    guesses, found = [relation for relations in said for relation in relations], {}
+    for (document, gold), (fate, at) in zip(part.flat(), fates(report), strict=True):
+        if at is not None and fate != "right":
+            spans = gold.spans + guesses[at].spans
+            if max(spans).end - min(spans).start in READABLE:
+                found.setdefault(fate, (fate, document, gold, guesses[at]))
+    return list(found.values())

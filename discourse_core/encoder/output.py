@@ -1,0 +1,66 @@
+"""From the words that the network points at to relations over the user's text."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from discourse_core.document import EXPLICIT, Document, Relation, Span, Spans
+from discourse_core.encoder.calibration import Evidence
+from discourse_core.improved.stages.output import Style, _divide
+
+
+def to_relation(
+    document: Document,
+    style: Style,
+    kind: str,
+    sense: str,
+    pair: Sequence[int],
+    connective: Sequence[int],
+    probability: float,
+) -> Relation:
+    """Arg1 gives way to an Arg2 that interrupts it, and both to the connective if the corpus does."""
+    first1, last1, first2, last2 = pair
+    arg1, arg2 = range(first1, last1 + 1), range(first2, last2 + 1)
+    cut_out = set(connective) if kind == EXPLICIT and not style.connective else set()
+    return Relation(
+        kind,
+        (sense,),
+        _argument(document, arg1, cut_out.union(arg2), style),
+        _argument(document, arg2, cut_out, style),
+        document.spans(connective) if kind != "EntRel" else (),
+        probability=round(probability, 4),
+    )
+
+
+def _argument(document: Document, stretch: range, gaps: Collection[int], style: Style) -> Spans:
+    tokens, spans = document.tokens, []
+    words = [at for at in stretch if at not in document.punctuation]
+    for is_gap, run in groupby(words, gaps.__contains__):
+        first, *rest = run
+        last = rest[-1] if rest else first
+        if style.punctuation:
+            first = _divide(tokens, _next_word(document, first, -1), first)
+            last = _divide(tokens, last, _next_word(document, last, +1)) - 1
+        if not is_gap:
+            spans.append(Span(tokens[first].start, tokens[last].end))
+    return tuple(spans)
+
+
+def _next_word(document: Document, at: int, step: int) -> int:
+    """The nearest word in one direction, or the place just past that end of the text."""
+    at += step
+    while at in document.punctuation:
+        at += step
+    return at
+
+
+def without_repeats(found: Sequence[tuple[Relation, Evidence]]) -> list[tuple[Relation, Evidence]]:
+    """Of relations with the same arguments, or with connectives that overlap, keep the likeliest."""
+    taken: set[object] = set()
+    kept = []
+    for relation, evidence in sorted(found, key=lambda both: -(both[0].probability or 0)):
+        marked = relation.connective if relation.explicit else ()
+        claims = {(relation.arg1, relation.arg2), *(at for span in marked for at in range(*span))}
+        if taken.isdisjoint(claims):
+            taken |= claims
+            kept.append((relation, evidence))
+    return sorted(kept, key=lambda both: (both[0].connective or both[0].arg2)[0])

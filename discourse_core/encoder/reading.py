@@ -1,0 +1,69 @@
+"""A document as the network reads it: word pieces, punctuation and paragraphs."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from discourse_core.document import Document
+from discourse_core.learning.arrays import Array
+from discourse_core.text import HAN, simplify
+
+LONGEST_WORD = 24  # characters; the rest of a longer one, such as an address, is not read
+_PLAIN = str.maketrans("“”‘’", "\"\"''")  # Chinese BERT has no curly quotes
+_STOPS, _COMMAS = frozenset(".!?。．！？"), frozenset(",;:，、；：—–")
+
+
+class Reading(NamedTuple):
+    pieces: Array  # the encoder's number for each word piece
+    first: Array  # for each token: its first piece
+    last: Array  # and its last
+    is_word: Array  # false for punctuation, at which no argument starts or ends
+    marks: Array  # tokens × 3: whether it is a full stop, is a comma, and opens a paragraph
+
+    def crop(self, start: int, stop: int) -> Reading:
+        """The tokens from ``start`` to ``stop``, as if there were no others."""
+        shift, kept = self.first[start], slice(start, stop)
+        pieces = self.pieces[shift : self.last[stop - 1] + 1]
+        first, last = self.first[kept] - shift, self.last[kept] - shift
+        return Reading(pieces, first, last, self.is_word[kept], self.marks[kept])
+
+    def opens_paragraph(self) -> Array:
+        """The same flag, for each piece."""
+        flags = np.zeros(len(self.pieces), bool)
+        flags[self.first[self.marks[:, 2]]] = True
+        return flags
+
+
+def read(document: Document, tokenizer: Any) -> Reading:
+    """Only the tokens are read, so that line ends and markup make no difference."""
+    text, starts, ends = _plain_text(document)
+    found = tokenizer(
+        text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True
+    )
+    pieces = np.array(found["input_ids"] or [tokenizer.unk_token_id])
+    piece_starts, piece_ends = np.array(found["offset_mapping"] or [(0, 0)]).T
+    # A token that the tokenizer drops, such as a control character, borrows its neighbour's piece.
+    first = np.minimum(np.searchsorted(piece_ends, starts, "right"), len(pieces) - 1)
+    last = np.maximum(np.searchsorted(piece_starts, ends) - 1, first)
+
+    is_word = np.array([at not in document.punctuation for at in range(len(starts))])
+    stops, commas = ([word[0] in kind for word in document.words] for kind in (_STOPS, _COMMAS))
+    paragraphs = np.array(document.paragraphs)[list(document.sentence_of)]
+    opens = np.diff(paragraphs, prepend=-1) != 0
+    marks = np.column_stack([stops & ~is_word, commas & ~is_word, opens])
+    return Reading(pieces, first, last, is_word, marks)
+
+
+def _plain_text(document: Document) -> tuple[str, Array, Array]:
+    """The tokens with a space wherever the text has a gap, and where each starts and ends."""
+    words = [word[:LONGEST_WORD] for word in document.words]
+    gaps = [
+        before.end < after.start
+        for before, after in zip(document.tokens, document.tokens[1:], strict=False)
+    ]
+    spaced = [" " * gap + word for gap, word in zip([False, *gaps], words, strict=True)]
+    ends = np.cumsum([len(word) for word in spaced])
+    text = "".join(spaced).translate(_PLAIN)
+    return simplify(text) if HAN.search(text) else text, ends - [len(w) for w in words], ends
