@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from discourse_core.commands import add_splits, read_splits
+from discourse_core.text.languages import LANGUAGES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +24,9 @@ def run(options: Namespace) -> None:
     corpus = load_corpus(options.path, splits=read_splits(options))
     if corpus.source != "user":  # any other is inspected as it loads
         inspect(corpus)
-    if corpus.language == "zh" and (senses := sense_inventory(corpus, "auto")):
+    if LANGUAGES[corpus.language].task == "labelling" and (
+        senses := sense_inventory(corpus, "auto")
+    ):
         restrict_instances(corpus, senses)
     if options.json:
         print(json.dumps(summarise(corpus) | {"warnings": corpus.warnings}, ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""Label given pairs of units, from a table with the columns unit1 and unit2."""
+"""Label given pairs of units, from a table with the columns unit1 and unit2, or a .rels file."""
 
 import csv
 import sys
@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from discourse_core.commands import add_model_options
+from discourse_core.errors import DiscourseError
 
 UNITS = ("unit1", "unit2")
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, nargs="?", default=Path("-"), metavar="PAIRS",
-                        help="a CSV, TSV or Excel file (default: standard input)")  # fmt: skip
-    parser.add_argument("--format", choices=("tsv", "jsonl"), default="tsv", help="default: tsv")
+                        help="a CSV, TSV, Excel or .rels file (default: standard input)")  # fmt: skip
+    parser.add_argument(
+        "--format", choices=("tsv", "jsonl", "rels"), help="default: tsv, or rels for a .rels file"
+    )
     add_model_options(parser)
 
 
@@ -32,6 +35,15 @@ def run(options: Namespace) -> int:
     choice, faults = Choice(options.language, options.system, options.model), Faults()
     if options.model:
         choice.model("")  # a bad model is one error, not one for each row
+    is_rels = options.path.suffix.lower() == ".rels"
+    form = options.format or ("rels" if is_rels else "tsv")
+    if form == "rels":
+        from discourse_core.parsing.disrpt import relabel
+
+        print(*relabel(options.path, choice, options.jobs, options.scheduler), sep="\n")
+        return 0
+    if is_rels:
+        raise DiscourseError("A .rels file is labelled in its own format. Leave --format out.")
     skipped: Counter[str] = Counter()
     name, sheet = name_of(options.path), open_sheet(options.path, UNITS, skipped, faults)
 
@@ -44,11 +56,11 @@ def run(options: Namespace) -> int:
     labelled = label_rows(rows(), choice, options.jobs, options.scheduler)
     columns = ["line", *UNITS, *Label._fields, "language"]
     table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-    if options.format == "tsv":
+    if form == "tsv":
         table.writerow(columns)
     for row, label in tqdm(labelled, unit="pair", delay=1, disable=sys.stdout.isatty() or None):
         values = row.line, row.pair.first, row.pair.second, *label, row.language
-        if options.format == "tsv":
+        if form == "tsv":
             table.writerow(cell(str(value)) for value in values)
         else:
             print(json_line(dict(zip(columns, values, strict=True))))

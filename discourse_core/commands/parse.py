@@ -23,10 +23,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--column", metavar="NAME", help="a table's column of texts (default: the obvious one)")
     add(
         "--format",
-        choices=("text", "jsonl", "csv", "html", "rels"),
+        choices=("text", "jsonl", "csv", "html", "rels", "annotator"),
         default="text",
         help="default: text",
     )
+    add("--out", type=Path, metavar="DIR", help="the folder for --format annotator")
     add("--connectives", action="store_true", help="find the connectives alone")
     add_model_options(parser)
 
@@ -34,14 +35,22 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from tqdm import tqdm
 
+    from discourse_core.parsing.annotator import write_project
+    from discourse_core.parsing.disrpt import as_rels
     from discourse_core.parsing.formats import WRITERS, as_text
     from discourse_core.parsing.inputs import Faults
     from discourse_core.parsing.models import Choice
+    from discourse_core.parsing.parsed import gather
     from discourse_core.parsing.texts import find_inputs, read_inputs
     from discourse_core.parsing.windows import Result, Window, cut, parse_windows
 
-    if options.connectives and options.format == "rels":
-        raise DiscourseError("A .rels row needs both arguments. Choose another --format.")
+    if options.connectives and options.format in ("rels", "annotator"):
+        raise DiscourseError("That format needs both arguments. Choose another --format.")
+    if (options.format == "annotator") != bool(options.out):
+        raise DiscourseError(
+            "--format annotator writes a folder, and goes with --out DIR. "
+            "The other formats print: save them with > FILE."
+        )
     choice, faults = Choice(options.language, options.system, options.model), Faults()
     if options.model:
         choice.model("")  # a bad model is one error, not one for each file
@@ -64,10 +73,13 @@ def run(options: Namespace) -> int:
             yield result
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    writer = (
-        partial(as_text, colour=colour) if options.format == "text" else WRITERS[options.format]
-    )
+    writers = WRITERS | {"text": partial(as_text, colour=colour), "rels": as_rels}
     with bar:
-        for line in writer(results()):
-            print(line)
+        if options.out:
+            print(
+                f"Texts written to {options.out}: {write_project(gather(results()), options.out):,}."
+            )
+        else:
+            for line in writers[options.format](results()):
+                print(line)
     return faults.status("inputs")

@@ -51,7 +51,9 @@ def run(options: Namespace) -> None:
             raise DiscourseError(
                 "The open corpora are not here. Set DISCOURSE_DATA, or name a corpus."
             )
-        corpus = load_corpus(source, language, read_splits(options))
+        corpus = load_corpus(
+            source, language, None if both and language == "zh" else read_splits(options)
+        )
         path = options.out if to_file else options.out / system.file_name(corpus.language)
         if path.exists() and not options.force:
             raise DiscourseError(f"{path} exists. Choose another --out, or add --force.")

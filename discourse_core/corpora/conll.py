@@ -14,7 +14,6 @@ from discourse_core.corpora.senses import under_class
 from discourse_core.document import Document, Relation, Span
 from discourse_core.errors import DiscourseError
 from discourse_core.files import read_text
-from discourse_core.text import find_language
 
 PARSES, RELATIONS = ("parses.json", "pdtb-parses.json"), ("relations.json", "pdtb-data.json")
 
@@ -60,12 +59,11 @@ def read_conll(folder: Path) -> Corpus:
             senses = tuple(map(under_class, record.senses))
             found[document.id].append(Relation(record.type, senses, arg1, arg2, connective, line))
         for name, document in documents.items():
-            corpus.language = corpus.language or find_language(document.text)
             whole = keep_whole(found[name], document.text, path, corpus, by_token=True)
             corpus.add(document, whole, path)
             corpus.groups[name] = split.name
-    if corpus.language == "zh":
-        add_instances(corpus)
+    corpus.find_language([document.text for document in corpus.documents.values()])
+    add_instances(corpus)
     return corpus
 
 

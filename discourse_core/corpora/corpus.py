@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair, is_punctuation
 from discourse_core.errors import DiscourseError
+from discourse_core.text import find_language
 
 TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
 TYPES["altlexc"] = "AltLex"
@@ -62,7 +63,7 @@ class Corpus:
     """What a reader returns. A format fills in what it has."""
 
     name: str
-    language: str  # "en" or "zh"
+    language: str  # its code
     documents: dict[str, Document] = field(default_factory=dict)
     relations: dict[str, tuple[Relation, ...]] = field(default_factory=dict)
     splits: dict[str, list[str]] = field(default_factory=dict)
@@ -77,6 +78,15 @@ class Corpus:
     files: dict[str, Path] = field(default_factory=dict)  # where each document's gold came from
     groups: dict[str, str] = field(default_factory=dict)  # the folder or file that it came in
     codes: Counter[str] = field(default_factory=Counter)  # HIT-CDTB's sense codes
+    disrpt: list[Instance] = field(default_factory=list)  # a .rels file's rows, with its own labels
+    # A document's further annotation files, by the number of lines in those before them.
+    layers: dict[str, dict[int, Path]] = field(default_factory=dict)
+
+    def find_language(self, texts: Sequence[str]) -> None:
+        """Set the language from a sample of the texts, and refuse any that we do not study."""
+        chosen = texts[:: len(texts) // 200 + 1]
+        sample = "\n".join(text[: 50_000 // len(chosen)] for text in chosen)
+        self.language = find_language(sample, self.name, "Give a corpus in one of those.")
 
     def add(self, document: Document, relations: Iterable[Relation], file: Path = Path()) -> None:
         if document.id in self.documents:
@@ -95,7 +105,23 @@ class Corpus:
         self.files[document.id] = file
 
     def place(self, document: str, line: int) -> str:
-        return f"{self.files.get(document, document)} line {line}"
+        files = {0: self.files.get(document, document), **self.layers.get(document, {})}
+        before = max((count for count in files if count < line), default=0)
+        return f"{files[before]} line {line - before}"
+
+    def only(self, names: Iterable[str]) -> Corpus:
+        """The corpus with these documents alone."""
+        kept = set(names)
+        splits = {split: [n for n in own if n in kept] for split, own in self.splits.items()}
+        return replace(
+            self,
+            documents={name: own for name, own in self.documents.items() if name in kept},
+            relations={name: own for name, own in self.relations.items() if name in kept},
+            groups={name: own for name, own in self.groups.items() if name in kept},
+            splits={split: own for split, own in splits.items() if own},
+            instances=[instance for instance in self.instances if instance.document in kept],
+            disrpt=[instance for instance in self.disrpt if instance.document in kept],
+        )
 
     def provides(self) -> set[str]:
         """Which of the things in ``NEEDS`` this corpus has."""

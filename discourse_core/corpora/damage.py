@@ -4,32 +4,46 @@ import re
 from collections import Counter
 
 from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.disrpt import UNMASK
+from discourse_core.corpora.splits import SPLITS
 from discourse_core.document import Document, coarse
 from discourse_core.errors import DiscourseError
+from discourse_core.text.languages import LANGUAGES
 
-UNMASK = "Restore the text from the licensed corpus first; DISRPT has a script for that."
+
+def without_twins(corpus: Corpus) -> Corpus:
+    """Leave out a document if its text would otherwise be both trained on and scored on."""
+    split_of = {name: split for split, names in corpus.splits.items() for name in names}
+    in_folds = not corpus.splits or LANGUAGES[corpus.language].task == "labelling"
+
+    def worth(name: str) -> tuple[int, int]:  # held-out parts stay whole, so that scores compare
+        return SPLITS.index(split_of.get(name, "train")), len(corpus.relations[name])
+
+    first: dict[str, str] = {}
+    dropped = set()
+    for name in sorted(split_of or corpus.documents, key=worth, reverse=True):
+        text = "".join(corpus.documents[name].text.split())
+        if not text or (twin := first.setdefault(text, name)) == name:
+            continue
+        message = f"{corpus.name}: documents {twin} and {name} have the same text"
+        if in_folds or split_of[twin] != split_of[name]:
+            dropped.add(name)
+            corpus.skipped["documents with the same text as another"] += 1
+            corpus.warnings.append(f"{message}, so {name} is left out.")
+        else:
+            corpus.warnings.append(f"{message}. Both are kept, in {split_of[name]}.")
+    return corpus.only(set(corpus.documents) - dropped)
 
 
 def inspect(corpus: Corpus) -> None:
     """Add warnings to a usable corpus, and refuse one that is not."""
     if not any(corpus.relations.values()):
-        if any("masked" in reason for reason in corpus.skipped):
-            raise DiscourseError(f"{corpus.name}: the text is masked by underscores. {UNMASK}")
-        why = next(
-            (w for w in corpus.warnings if "left out" in w), "Check that the file has its rows."
-        )
+        counts = [f"Left out: {count:,} {reason}." for reason, count in corpus.skipped.items()]
+        why = " ".join(corpus.warnings[:1] + counts) or "Check that the file has its rows."
         raise DiscourseError(f"{corpus.name}: no usable relation. {why}")
-    texts: dict[str, str] = {}
-    split_of = {name: split for split, names in corpus.splits.items() for name in names}
     for name, document in corpus.documents.items():
         if document.text.count("_") > max(10, sum(map(str.isalnum, document.text))):
             raise DiscourseError(f"{corpus.files[name]}: {name} is masked by underscores. {UNMASK}")
-        twin = texts.setdefault("".join(document.text.split()), name)
-        if twin != name and corpus.relations[name]:
-            message = f"{corpus.name}: documents {twin} and {name} have the same text. Keep one."
-            if split_of.get(twin) != split_of.get(name) or not corpus.splits:
-                raise DiscourseError(f"{message} A document in two splits or folds is a leak.")
-            corpus.warnings.append(message)
         corpus.warnings += _stray_trees(document)
         corpus.warnings += [
             f"{corpus.place(name, r.line)}: the two arguments are identical. Check their spans."

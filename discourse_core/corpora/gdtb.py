@@ -13,6 +13,7 @@ from discourse_core.corpora.offsets import keep_whole, read_raw
 from discourse_core.document import Document, Span, touched
 from discourse_core.errors import DiscourseError
 from discourse_core.files import read_lines, read_text, unix_lines
+from discourse_core.text.languages import ENGLISH
 
 GOLD, RAW = "rst/gdtb/pdtb/gold/00", "rst/gdtb/pdtb/raw/00"
 # The columns stop before MISC, which holds the gold discourse annotation.
@@ -21,7 +22,7 @@ COLUMNS = ("id", "form", "_lemma", "_upos", "tag", "_feats", "head", "deprel")
 
 def read_gdtb(folder: Path) -> Corpus:
     """Read a folder laid out like the GUM repository."""
-    corpus = Corpus("GDTB", "en")
+    corpus = Corpus(folder.name, ENGLISH.code)
     for split, names in read_splits(folder / "splits.md").items():
         corpus.splits[split] = [name for name in names if "_reddit_" not in name]
         if masked := len(names) - len(corpus.splits[split]):

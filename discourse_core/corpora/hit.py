@@ -12,6 +12,7 @@ from discourse_core.document import CLASSES, Relation, Spans
 from discourse_core.errors import DiscourseError
 from discourse_core.files import files_under, read_lines
 from discourse_core.text import read_document, simplify
+from discourse_core.text.languages import CHINESE
 
 # Each code's name in the corpus, and its subtype in the 2016 paper. "?" marks an uncertain match.
 CODES = {
@@ -60,7 +61,7 @@ SUBTYPES = tuple(dict.fromkeys(label_of(code) for code, (_, name) in CODES.items
 
 def read_hit(folder: Path) -> Corpus:
     """Read the relations between clauses, which are in the ``.p3`` files."""
-    corpus = Corpus(folder.name, "zh")
+    corpus = Corpus(folder.name, CHINESE.code)
     root = next((path for path in folder.iterdir() if path.name.upper() == "TXT"), folder)
     paths = files_under(root)
     texts = {path.with_suffix(""): path for path in paths if path.suffix.lower() == ".txt"}
@@ -75,7 +76,7 @@ def read_hit(folder: Path) -> Corpus:
             missed = [r.line for block, r in read if not _matches(block["arg1"], r.arg1, text)]
             report_misses(missed, len(relations), path, corpus)
             whole = keep_whole(relations, text, path, corpus, by_token=True)
-            corpus.add(read_document(text, "zh", path.stem), whole, path)
+            corpus.add(read_document(text, corpus.language, path.stem), whole, path)
     add_instances(corpus)
     return corpus
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from discourse_core.corpora.corpus import Corpus, Instance
 from discourse_core.corpora.senses import has_class, in_text_order
 from discourse_core.document import Relation, Span, UnitPair, is_punctuation
+from discourse_core.text.languages import LANGUAGES
 
 SENTENCE_END = re.compile(r"[。！？!?\n]")
 
@@ -56,7 +57,9 @@ def make_instance(text: str, relation: Relation, document: str) -> Instance:
 
 
 def add_instances(corpus: Corpus) -> None:
-    """Fill in the instances: relations inside one sentence, with a sense under the four classes."""
+    """For the labelling task: the relations inside one sentence, under the four classes."""
+    if LANGUAGES[corpus.language].task != "labelling":
+        return
     for name, relations in corpus.relations.items():
         text = corpus.documents[name].text
         for relation in relations:

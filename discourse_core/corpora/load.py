@@ -1,28 +1,32 @@
 """Find a corpus's format, read it, and check it."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from discourse_core.corpora import gdtb
 from discourse_core.corpora.annotator import is_annotation, read_annotator
 from discourse_core.corpora.conll import PARSES, RELATIONS, conll_folders, read_conll
 from discourse_core.corpora.corpus import Corpus
-from discourse_core.corpora.damage import inspect
-from discourse_core.corpora.download import REMOTES
+from discourse_core.corpora.damage import inspect, without_twins
+from discourse_core.corpora.disrpt import read_rels
+from discourse_core.corpora.download import REMOTES, digest_once
 from discourse_core.corpora.hit import read_hit
 from discourse_core.corpora.locate import SAMPLE, locate
-from discourse_core.corpora.pairs import read_pairs
+from discourse_core.corpora.pairs import read_pairs, read_sheet
 from discourse_core.corpora.sample.chinese import chinese_sample
 from discourse_core.corpora.sample.english import english_sample
-from discourse_core.corpora.splits import assign_splits
+from discourse_core.corpora.splits import assign_splits, deal_splits
 from discourse_core.errors import DiscourseError
-from discourse_core.files import file_digest, files_under
+from discourse_core.files import files_under
+from discourse_core.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
 
-OPEN: dict[str, tuple[str, str, Callable[[Path], Corpus]]] = {
-    "en": ("GDTB", "GUM", gdtb.read_gdtb),
-    "zh": ("TED-CDB", "PDTB Annotator", read_annotator),
+# For each language: its open corpus's format and reader.
+OPEN = {
+    ENGLISH.code: ("GUM", gdtb.read_gdtb),
+    CHINESE.code: ("PDTB Annotator", read_annotator),
 }
+SAMPLES = {ENGLISH.code: english_sample, CHINESE.code: chinese_sample}
 
 
 def load_corpus(
@@ -35,27 +39,39 @@ def load_corpus(
     >>> load_corpus("sample", "en").held_out
     ['dev', 'test', 'blind']
     """
+    wanted = get_language(language) if language else None
     if path is None or path == SAMPLE:
-        if language not in OPEN:
+        if wanted is None:
             raise DiscourseError('Say which language the corpus is in: "en" or "zh".')
-        path = path or locate(language)
-    known = None if path == SAMPLE else open_corpus(Path(path).expanduser())
+        path = path or locate(wanted.code)
     if path == SAMPLE:
-        corpus = english_sample() if language == "en" else chinese_sample()
-    elif known:
-        name, form, reader = OPEN[known]
+        corpus = SAMPLES[str(language)]()
+    elif known := open_corpus(Path(path).expanduser()):
+        form, reader = OPEN[known]
         corpus = reader(Path(path).expanduser())
-        corpus.name, corpus.format, corpus.source = name, form, "open"
+        corpus.name, corpus.format, corpus.source = LANGUAGES[known].open_corpus, form, "open"
     else:
         corpus = _read(Path(path).expanduser().resolve())
     corpus.digest = digest(path)
-    if (language or corpus.language) == "en":
-        assign_splits(corpus, splits)
+    return prepare(corpus, language, splits)
+
+
+def prepare(
+    corpus: Corpus, language: str | None, splits: Mapping[str, Sequence[str]] | None
+) -> Corpus:
+    """A corpus that has just been read, with its splits, and checked if it is the user's."""
+    found = LANGUAGES[corpus.language]
+    if language and language != found.code:
+        raise DiscourseError(
+            f"{corpus.name}: this corpus is {found.name}, but was given as the "
+            f"{get_language(language).name} one."
+        )
+    assign_splits(corpus, splits)
     if corpus.source == "user":
+        corpus = without_twins(corpus)
         inspect(corpus)
-    if language not in (None, corpus.language):
-        given, found = ("English", "Chinese") if language == "en" else ("Chinese", "English")
-        raise DiscourseError(f"{path}: this corpus is {found}, but was given as the {given} one.")
+    if found.task == "parsing" and not corpus.splits:
+        deal_splits(corpus)
     return corpus
 
 
@@ -63,7 +79,9 @@ def open_corpus(path: Path) -> str | None:
     """The language of the open corpus that the folder holds, file for file, if it holds one."""
     for language, remote in REMOTES.items():
         if (path / next(iter(remote.registry))).exists() and not remote.damaged(path):
-            extra = language == "zh" and len(list(path.rglob("*.txt"))) > len(remote.registry)
+            extra = language == CHINESE.code and len(list(path.rglob("*.txt"))) > len(
+                remote.registry
+            )
             return None if extra else language
     return None
 
@@ -79,7 +97,7 @@ def digest(path: str | Path) -> str:
         paths = files_under(root) if root.is_dir() else [root]
     total = hashlib.sha256()
     for file in paths:
-        total.update(ascii((file.relative_to(root).as_posix(), file_digest(file))).encode())
+        total.update(ascii((file.relative_to(root).as_posix(), digest_once(file))).encode())
     return total.hexdigest()
 
 
@@ -95,9 +113,10 @@ def _read(path: Path) -> Corpus:
             f"{path}: this file needs its raw text. Give the folder that has both."
         )
     if path.is_file():
-        form, corpus = "DISRPT" if ".rels" in suffixes else "table", read_pairs(files, path.name)
+        form, corpus = _read_tables(files, path.name)
     elif (path / "splits.md").exists():
         form, corpus = "GUM", gdtb.read_gdtb(path)
+        corpus.find_language([document.text for document in corpus.documents.values()])
     elif conll_folders(path):
         form, corpus = "CoNLL", read_conll(path)
     elif suffixes & {".p1", ".p2", ".p3"}:
@@ -106,9 +125,9 @@ def _read(path: Path) -> Corpus:
         raise DiscourseError(f"{path}: this folder holds corpora. Give one, such as {inner[0]}.")
     elif any(map(is_annotation, files)):
         form, corpus = "PDTB Annotator", read_annotator(path)
-    elif kinds := suffixes & {".rels"} or suffixes & {".csv", ".tsv"}:
+    elif kinds := suffixes & {".rels"} or suffixes & {".csv", ".tsv", ".xlsx"}:
         tables = [file for file in files if file.suffix.lower() in kinds]
-        form, corpus = "DISRPT" if ".rels" in kinds else "table", read_pairs(tables, path.name)
+        form, corpus = _read_tables(tables, path.name)
     else:
         raise DiscourseError(
             f"{path}: no corpus found. Give a CoNLL, GUM, PDTB Annotator or HIT-CDTB folder, "
@@ -116,3 +135,9 @@ def _read(path: Path) -> Corpus:
         )
     corpus.name, corpus.format = path.name, form
     return corpus
+
+
+def _read_tables(files: list[Path], name: str) -> tuple[str, Corpus]:
+    if files[0].suffix.lower() == ".rels":
+        return "DISRPT", read_pairs(files, name, read_rels)
+    return "table", read_pairs(files, name, read_sheet)

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from discourse_core.corpora.corpus import Corpus
@@ -55,6 +56,13 @@ def keep_whole(
     """The relations that can be used. The corpus is told of each one that cannot, and of damage."""
     kept = []
     for relation in relations:
+        if relation.senses == ("Hypophora",):  # some corpora make it a sense, and PDTB 3 a type
+            corpus.skipped["Hypophora lines"] += 1
+            continue
+        if "Hypophora" in relation.senses:
+            relation = replace(
+                relation, senses=tuple(s for s in relation.senses if s != "Hypophora")
+            )
         if not (relation.arg1 and relation.arg2):
             problem, remedy = "an empty argument", "Give it both arguments"
         elif any(end > len(text) for _, end in relation.spans):

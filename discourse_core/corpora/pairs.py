@@ -1,17 +1,17 @@
-"""Formats that give labelled pairs of units and no running text: CSV, TSV and DISRPT's ``.rels``."""
+"""Formats that give labelled pairs of units and no running text, such as a table."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance
-from discourse_core.corpora.senses import in_text_order, spell, under_class
+from discourse_core.corpora.corpus import TYPES, Corpus, Instance
+from discourse_core.corpora.senses import spell
 from discourse_core.corpora.tables import read_table
+from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
 from discourse_core.document import Relation, Span, UnitPair
 from discourse_core.errors import DiscourseError
 from discourse_core.files import stream_lines
-from discourse_core.text import find_language, read_document
+from discourse_core.text import read_document
 
 MAX_UNIT = 5000  # characters
 GROUPS = 200  # stand-ins for documents, where a table names none
@@ -30,60 +30,45 @@ def read_pair(place: str, first: str, second: str) -> UnitPair:
     return UnitPair(first, second)
 
 
-def read_pairs(paths: Sequence[Path], name: str) -> Corpus:
+def read_pairs(
+    paths: Sequence[Path], name: str, read: Callable[[Path, Corpus], Iterator[Labelled]]
+) -> Corpus:
+    """A corpus of the rows that ``read`` finds in the files."""
     corpus = Corpus(name, "", running_text=False)
-    rows: dict[tuple[Path, str], list[Labelled]] = defaultdict(list)
+    rows: dict[tuple[Path, str], list[Labelled]] = {}
     for path in paths:
-        for row in (_read_rels if path.suffix.lower() == ".rels" else _read_csv)(path, corpus):
-            rows[path, row[0].document].append(row)
+        seen = len(corpus.disrpt)
+        for row in read(path, corpus):
+            rows.setdefault((path, row[0].document), []).append(row)
+        for instance in corpus.disrpt[seen:]:  # a document may have no row with a sense
+            rows.setdefault((path, instance.document), [])
     for (path, document), found in rows.items():
         corpus.instances += [instance for instance, *_ in found]
         corpus.groups[document] = path.stem
     corpus.instances.sort(key=lambda instance: (corpus.groups[instance.document], instance.line))
-    corpus.language = find_language(" ".join(i.pair.first for i in corpus.instances[:2000]))
+    corpus.find_language([f"{i.pair.first} {i.pair.second}" for i in corpus.instances])
     for (path, document), found in rows.items():
         _add_document(corpus, document, found, path)
     return corpus
 
 
-def _instance(path: Path, line: int, row: dict[str, str], pair: UnitPair, label: str) -> Instance:
-    if not label:
-        raise DiscourseError(f"{path} line {line}: no label. Fill it in, or delete the row.")
-    # Equal pairs get the same stand-in, so that a repeated row cannot be in two folds.
-    group = zlib.crc32(f"{pair.first}\t{pair.second}".encode()) % GROUPS
-    document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
-    kind = TYPES.get((row.get("type") or row.get("reltype", "")).lower(), "")
-    return Instance(pair, label, document, line, kind)
-
-
-def _read_csv(path: Path, corpus: Corpus) -> Iterator[Labelled]:
-    for line, row in read_table(
-        stream_lines(path), path, ("unit1", "unit2", "label"), corpus.skipped
-    ):
-        pair, sense = (
-            read_pair(f"{path} line {line}", row["unit1"], row["unit2"]),
-            spell(row["label"]),
-        )
-        yield _instance(path, line, row, pair, sense.lower()), sense, True
-
-
-def _read_rels(path: Path, corpus: Corpus) -> Iterator[Labelled]:
-    columns = "doc", "unit1txt", "unit2txt", "dir", "label"
-    for line, row in read_table(stream_lines(path), path, columns, corpus.skipped, quoted=False):
-        if row["dir"] not in ("1<2", "1>2"):
-            raise DiscourseError(f"{path} line {line}: dir is {row['dir'][:20]!r}. Use 1<2 or 1>2.")
-        units = [" ".join(row[column].replace("<*>", " ").split()) for column in columns[1:3]]
-        if "_" in units[0] and not "".join(units).strip("_ "):
-            corpus.skipped["relations whose text is masked"] += 1
-            continue
-        if kind := LEFT_OUT.get(row.get("reltype", "").lower()):
-            corpus.skipped[f"{kind} lines"] += 1
-            continue
-        original = row.get("origlabel", "").split(";")[0]
-        sense = under_class(spell(original if "." in original else row["label"]))
-        arg1_first = row["dir"] == "1<2"
-        pair = read_pair(f"{path} line {line}", *units)
-        yield _instance(path, line, row, pair, in_text_order(sense, arg1_first)), sense, arg1_first
+def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
+    """The rows of a CSV, TSV or Excel table."""
+    columns = "unit1", "unit2", "label"
+    if path.suffix.lower() in WORKBOOKS:
+        rows = open_workbook(path, columns, corpus.skipped).by_name()
+    else:
+        rows = read_table(stream_lines(path), path, columns, corpus.skipped)
+    for line, row in rows:
+        place, sense = f"{path} line {line}", spell(row["label"])
+        pair = read_pair(place, row["unit1"], row["unit2"])
+        if not sense:
+            raise DiscourseError(f"{place}: no label. Fill it in, or delete the row.")
+        # Equal pairs get the same stand-in, so that a repeated row cannot be in two folds.
+        group = zlib.crc32(f"{pair.first}\t{pair.second}".encode()) % GROUPS
+        document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
+        kind = TYPES.get((row.get("type") or row.get("reltype", "")).lower(), "")
+        yield Instance(pair, sense.lower(), document, line, kind), sense, True
 
 
 def _add_document(corpus: Corpus, name: str, rows: Sequence[Labelled], path: Path) -> None:

@@ -1,18 +1,21 @@
-"""Which documents of an English corpus are for training, and which are held out."""
+"""Which documents of a corpus are for training, and which are held out."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.errors import DiscourseError
+from discourse_core.text.languages import LANGUAGES
 
 SPLITS = ("train", "dev", "test", "blind")
 WSJ = {"train": ["wsj_0[2-9]*", "wsj_1*", "wsj_2[01]*"], "dev": ["wsj_22*"], "test": ["wsj_23*"]}
 
 
 def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None = None) -> None:
-    """Split by the user's patterns; else as the corpus, its folders or its WSJ sections say."""
+    """Split by the user's patterns; else as the corpus, its files or its WSJ sections say, if they do."""
     if patterns:
         corpus.splits = _match(corpus, patterns)
         if empty := [split for split, names in corpus.splits.items() if not names]:
@@ -20,18 +23,12 @@ def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None =
                 f"{corpus.name}: no document or folder matches the {empty[0]} split's patterns, "
                 f"{', '.join(patterns[empty[0]])}. Documents have names like {min(corpus.documents)}."
             )
-    for guess in _by_folder(corpus), _match(corpus, WSJ):
-        if not corpus.splits and guess["train"] and (guess["dev"] or guess["test"]):
-            corpus.splits = {split: names for split, names in guess.items() if names}
-    if not corpus.splits:
-        folds, corpus.dealt = corpus.folds(5), True
-        for name in corpus.documents:
-            split = {1: "dev", 2: "test"}.get(folds[name], "train")
-            corpus.splits.setdefault(split, []).append(name)
-        corpus.warnings.append(
-            f"{corpus.name}: no splits were given, so of every five documents one is dev and one "
-            "is test. Choose your own with --split."
-        )
+    for guess in _by_group(corpus), _match(corpus, WSJ):
+        found = {split: names for split, names in guess.items() if names}
+        whole = "train" in found and ("dev" in found or "test" in found)
+        # A benchmark's file stays what its name says, even if it comes alone.
+        if not corpus.splits and (whole or corpus.disrpt):
+            corpus.splits = found
     owner: dict[str, str] = {}
     for split, names in corpus.splits.items():
         for name in names:
@@ -40,8 +37,39 @@ def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None =
                     f"{corpus.name}: document {name} is in both {owner[name]} and {split}. "
                     "That leaks held-out data into training: keep it in one."
                 )
-    if unused := len(corpus.documents) - len(owner):
+    if owner and (unused := len(corpus.documents) - len(owner)):
         corpus.skipped["documents in no split"] += unused
+
+
+def deal_splits(corpus: Corpus) -> None:
+    """Make up splits for a corpus that has none."""
+    folds, corpus.dealt = corpus.folds(5), True
+    for name in corpus.documents:
+        split = {1: "dev", 2: "test"}.get(folds[name], "train")
+        corpus.splits.setdefault(split, []).append(name)
+    corpus.warnings.append(
+        f"{corpus.name}: no splits were given, so of every five documents one is dev and one "
+        "is test. Choose your own with --split."
+    )
+
+
+def for_experiments(corpus: Corpus) -> Corpus:
+    """Labelling is cross-validated. If the corpus has its own splits, that stays inside ``train``."""
+    if LANGUAGES[corpus.language].task != "labelling" or "train" not in corpus.splits:
+        return corpus
+    held_out = sum(len(corpus.splits[split]) for split in corpus.held_out)
+    note = Counter({"held-out documents, which discourse evaluate scores": held_out})
+    return replace(corpus.only(corpus.splits["train"]), skipped=corpus.skipped + note)
+
+
+def split_named(group: str) -> str:
+    """The split in the name of a file or folder, if there is one.
+
+    >>> split_named("eng.pdtb.gum_dev"), split_named("blind-test"), split_named("latest")
+    ('dev', 'blind', '')
+    """
+    words = re.findall("[a-z]+", group.lower())
+    return next((split for split in ("blind", *SPLITS) if split in words), "")
 
 
 def _match(corpus: Corpus, patterns: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
@@ -55,10 +83,6 @@ def _match(corpus: Corpus, patterns: Mapping[str, Sequence[str]]) -> dict[str, l
     }
 
 
-def _by_folder(corpus: Corpus) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {split: [] for split in SPLITS}
-    for name, group in corpus.groups.items():
-        words = re.findall("[a-z]+", group.lower())
-        if split := next((s for s in ("blind", *SPLITS) if s in words), None):  # "blind-test"
-            found[split].append(name)
-    return found
+def _by_group(corpus: Corpus) -> dict[str, list[str]]:
+    named = {name: split_named(group) for name, group in corpus.groups.items()}
+    return {split: [name for name in named if named[name] == split] for split in SPLITS}

@@ -6,6 +6,7 @@ from typing import Any
 
 from discourse_core.corpora.corpus import NEEDS, Corpus
 from discourse_core.corpora.hit import CODES
+from discourse_core.text.languages import LANGUAGES
 
 SHOWN_WARNINGS = 20
 
@@ -36,9 +37,9 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
 def report(corpus: Corpus, paper_counts: Mapping[str, int]) -> str:
     """The summary for a terminal. ``paper_counts`` are the sizes of the 2016 paper's subtypes."""
     summary = summarise(corpus)
-    language = {"en": "English", "zh": "Chinese"}[corpus.language]
+    language = LANGUAGES[corpus.language]
     lines = [
-        f"{corpus.name}: {corpus.format} format, {language}",
+        f"{corpus.name}: {corpus.format} format, {language.name}",
         f"{summary['documents']:,} documents, {summary['relations']:,} relations, "
         f"{summary['instances']:,} pairs of units to label",
     ]
@@ -58,7 +59,7 @@ def report(corpus: Corpus, paper_counts: Mapping[str, int]) -> str:
         if counts:
             lines += ["", title, *(f"{count:>9,}  {name}" for name, count in counts.items())]
     wanted = ("pairs", "marked pairs", "text")
-    if corpus.language == "en":
+    if language.task == "parsing":
         wanted = ("non-explicit", "text", "trees", "dependencies")  # type: ignore[assignment]
     if lacking := [NEEDS[need] for need in wanted if need not in corpus.provides()]:
         lines += [

@@ -7,8 +7,12 @@ from itertools import accumulate
 from discourse_core.corpora.corpus import Corpus, Instance, Part
 from discourse_core.corpora.instances import inside_sentence, make_instance
 from discourse_core.corpora.senses import has_class
-from discourse_core.document import Span, Spans
+from discourse_core.document import Relation, Span
 from discourse_core.text import read_document
+from discourse_core.text.languages import CHINESE
+
+# White space after a sentence, and any space that is not between two Latin letters.
+LAYOUT = r"(?<=[。！？!?”])\s+|(?<![A-Za-z])[^\S\n]|[^\S\n](?![A-Za-z])"
 
 
 def across_sentences(corpus: Corpus) -> list[Instance]:
@@ -22,6 +26,18 @@ def across_sentences(corpus: Corpus) -> list[Instance]:
     ]
 
 
+def remove(pattern: str, text: str) -> tuple[str, list[int]]:
+    r"""The text without the pattern's matches, and where each offset of the old text now lies.
+
+    >>> remove(r"\s", "因为 下雨")
+    ('因为下雨', [0, 1, 2, 2, 3, 4])
+    """
+    dropped = {at for found in re.finditer(pattern, text) for at in range(*found.span())}
+    return re.sub(pattern, "", text), [
+        *accumulate((at not in dropped for at in range(len(text))), initial=0)
+    ]
+
+
 def as_written(part: Part) -> Part:
     """The documents as people write Chinese: no spaces between words, and no line for each sentence.
 
@@ -29,18 +45,15 @@ def as_written(part: Part) -> Part:
     """
     result = Part([], [])
     for document, relations in zip(*part, strict=True):
-        loose = r"(?<=[。！？!?”])\s+|(?<![A-Za-z])[^\S\n]|[^\S\n](?![A-Za-z])"
-        dropped = {at for found in re.finditer(loose, document.text) for at in range(*found.span())}
-        place = [0, *accumulate(at not in dropped for at in range(len(document.text)))]
-
-        def moved(spans: Spans, place: list[int] = place) -> Spans:
-            return tuple(Span(place[start], place[end]) for start, end in spans)
-
-        result.documents.append(read_document(re.sub(loose, "", document.text), "zh", document.id))
-        result.relations.append(
-            tuple(
-                replace(r, arg1=moved(r.arg1), arg2=moved(r.arg2), connective=moved(r.connective))
-                for r in relations
-            )
-        )
+        text, place = remove(LAYOUT, document.text)
+        result.documents.append(read_document(text, CHINESE.code, document.id))
+        result.relations.append(tuple(moved(relation, place) for relation in relations))
     return result
+
+
+def moved(relation: Relation, place: list[int]) -> Relation:
+    arg1, arg2, connective = (
+        tuple(Span(place[start], place[end]) for start, end in spans)
+        for spans in (relation.arg1, relation.arg2, relation.connective)
+    )
+    return replace(relation, arg1=arg1, arg2=arg2, connective=connective)

@@ -1,4 +1,4 @@
-"""Write a parser's results as readable text, JSON lines, a table, HTML or DISRPT rows."""
+"""Write a parser's results as readable text, JSON lines, a table or HTML."""
 
 import csv
 import io
@@ -6,21 +6,17 @@ import json
 import re
 import tempfile
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from discourse_core.display.relations import pieces
 from discourse_core.display.text import Text, as_page, draw_texts
-from discourse_core.document import Relation, Spans, unbroken
+from discourse_core.document import Relation, Spans
 from discourse_core.parsing.parsed import column_names, gather
 from discourse_core.parsing.windows import Result
 
 COLOURS = {"Arg1": "\033[34m", "Arg2": "\033[32m", "connective": "\033[1;4;33m"}
 _FORMULA = re.compile(r'(?![-+][\d.]*(?:[eE][-+]?\d+)?%?\Z)[\s"]*[-+=@]')  # but not a number
-RELS_COLUMNS = (
-    "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
-    "unit1_sent unit2_sent dir rel_type orig_label label"
-).split()
 
 
 class Numbered(NamedTuple):
@@ -154,58 +150,9 @@ def _csv_line(values: Iterable[Any]) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
-def as_rels(results: Iterable[Result]) -> Iterator[str]:
-    yield "\t".join(RELS_COLUMNS)
-    for (window, document, _), items in number(results):
-        for _, relation, _, first_token in items:
-            arg1, arg2 = (document.indices(spans) for spans in (relation.arg1, relation.arg2))
-            # As in DISRPT's own files, a unit includes its connective.
-            arg2 = tuple(sorted({*arg2, *document.indices(relation.connective)} - set(arg1)))
-            units = sorted(document.trim(unit) for unit in (arg1, arg2))  # type: ignore[type-var]
-            sentences = [
-                range(
-                    document.sentences[document.sentence_of[unit[0]]].start,
-                    document.sentences[document.sentence_of[unit[-1]]].stop,
-                )
-                for unit in units
-            ]
-            sense = relation.sense.lower()
-            row = [
-                window.name,
-                *(_ranges(unit, first_token + 1) for unit in units),
-                *(
-                    " <*> ".join(" ".join(document.words[i] for i in run) for run in unbroken(unit))
-                    for unit in units
-                ),
-                *(
-                    " <*> ".join(window.text[a:b] for a, b in document.spans(unit))
-                    for unit in units
-                ),
-                *(_ranges(sentence, first_token + 1) for sentence in sentences),
-                *(" ".join(document.words[i] for i in sentence) for sentence in sentences),
-                "1<2" if arg1 < arg2 else "1>2",
-                relation.type.lower(),
-                sense,
-                ".".join(sense.split(".")[:2]),
-            ]
-            yield "\t".join(map(cell, row))
-
-
-def _ranges(indices: Sequence[int], shift: int) -> str:
-    """Token numbers as DISRPT writes them.
-
-    >>> _ranges([0, 1, 2, 5], 1)
-    '1-3,6'
-    """
-    return ",".join(
-        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in unbroken(indices)
-    )
-
-
 WRITERS: dict[str, Callable[[Iterable[Result]], Iterator[str]]] = {
     "text": as_text,
     "jsonl": as_jsonl,
     "csv": as_csv,
     "html": as_html,
-    "rels": as_rels,
 }

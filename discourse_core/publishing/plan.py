@@ -12,6 +12,7 @@ import yaml
 from discourse_core.corpora.corpus import NEEDS, Corpus
 from discourse_core.corpora.load import load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
+from discourse_core.corpora.splits import for_experiments
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.rivals import language_of, match_labels, match_relations
@@ -92,7 +93,8 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
         splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
         unknown = named and path != SAMPLE and open_corpus(Path(path)) != language
         if unknown or (splits and has_splits) or language in rivals.values():
-            own[language] = load_corpus(path, language, splits)
+            own[language] = load_corpus(path, language, splits if has_splits else None)
+            own[language] = for_experiments(own[language])
             plan.warnings += own[language].warnings
     for file, language in rivals.items():
         match = match_relations if LANGUAGES[language].task == "parsing" else match_labels

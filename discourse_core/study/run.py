@@ -17,6 +17,7 @@ from matplotlib.axes import Axes
 from discourse_core.corpora.corpus import NEEDS, Part
 from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.locate import locate
+from discourse_core.corpora.splits import for_experiments
 from discourse_core.corpora.summary import summarise
 from discourse_core.display import plots
 from discourse_core.display.html import GREY, Html, box, escape
@@ -98,7 +99,8 @@ class Run:
         )
         self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
-        self.corpus = corpus = load_corpus(path, experiment.language, parameters.get("splits"))
+        corpus = load_corpus(path, experiment.language, parameters.get("splits"))
+        self.corpus = corpus = for_experiments(corpus)
         if lacking := [NEEDS[need] for need in experiment.needs if need not in corpus.provides()]:
             raise DiscourseError(
                 f"{name} needs {' and '.join(lacking)}, which {corpus.name} lacks."

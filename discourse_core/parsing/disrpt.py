@@ -1,0 +1,134 @@
+"""Take part in DISRPT: label its pairs, score them its way, and write its ``.rels`` files."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from discourse_core.corpora.corpus import Instance
+from discourse_core.corpora.disrpt import UNMASK, direction, disrpt_label, is_masked, units_of
+from discourse_core.corpora.pairs import MAX_UNIT
+from discourse_core.corpora.tables import column_name, open_table
+from discourse_core.document import Document, Relation, UnitPair, unbroken
+from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.reports import LabelReport
+from discourse_core.parsing.formats import cell, number
+from discourse_core.parsing.inputs import lines_of, name_of, note_skipped
+from discourse_core.parsing.models import Choice
+from discourse_core.parsing.pairs import Row, label_rows
+from discourse_core.parsing.windows import Result
+
+COLUMNS = (
+    "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
+    "unit1_sent unit2_sent dir rel_type orig_label label"
+).split()
+FILLER = "conjunction"  # for a row with no text, which the scorer still needs: the commonest label
+
+
+def choose_label(pair: UnitPair, subtype: str) -> str:
+    """DISRPT's label for our subtype. Our models have no sense for a question and its answer.
+
+    >>> choose_label(UnitPair("Why ?", "It rained ."), "contingency.cause.reason-after")
+    'query'
+    """
+    asks = [unit.rstrip("\"'”’) ").endswith(("?", "？")) for unit in (pair.first, pair.second)]
+    return "query" if asks == [True, False] else disrpt_label(subtype)
+
+
+def predict(
+    pairs: Iterable[UnitPair],
+    language: str,
+    choice: Choice,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[str]:
+    """A label for each pair, from its two units alone: not its direction, type or context."""
+    for row, label in label_rows((Row(pair, language) for pair in pairs), choice, jobs, scheduler):
+        yield choose_label(row.pair, label.fine)
+
+
+def score(rows: Sequence[Instance], predicted: Iterable[str], seed: int = 0) -> LabelReport:
+    """The official figure is this report's ``accuracy``, in which every row counts."""
+    return LabelReport([r.label for r in rows], list(predicted), [r.document for r in rows], seed)
+
+
+def relabel(path: Path, choice: Choice, jobs: int, scheduler: str | None) -> Iterator[str]:
+    """A ``.rels`` file with our labels in place of its own. The scorer needs every row, in order."""
+    name = name_of(path)
+    skipped: Counter[str] = Counter()
+    table = open_table(lines_of(path), name, ("unit1_txt", "unit2_txt"), skipped, quoted=False)
+    header = table.header + ["label"] * ("label" not in map(column_name, table.header))
+    names = [column_name(title) for title in header]
+    rows = [(cells + [""] * len(names))[: len(names)] for _, cells in table.rows]
+    pairs = {}
+    for at, cells in enumerate(rows):
+        units = units_of(dict(zip(names, cells, strict=True)))
+        if all(units) and not is_masked(units):
+            pairs[at] = UnitPair(units[0][-MAX_UNIT:], units[1][:MAX_UNIT])
+    if not pairs:
+        raise DiscourseError(f"{name}: the text is missing, or masked by underscores. {UNMASK}")
+    sample = list(pairs.values())[:: len(pairs) // 100 + 1]
+    language = choice.language_of(" ".join(f"{p.first} {p.second}" for p in sample), name)
+    said = dict(zip(pairs, predict(pairs.values(), language, choice, jobs, scheduler), strict=True))
+    yield "\t".join(header)
+    for at, cells in enumerate(rows):
+        ours = {"origlabel": "_", "label": said.get(at, FILLER)}  # no gold label stays behind
+        yield "\t".join(map(ours.get, names, cells))
+    note_skipped(name, skipped)
+    if blank := len(rows) - len(pairs):
+        print(
+            f"note: {name}: {blank:,} rows have masked or missing text, and are labelled {FILLER}.",
+            file=sys.stderr,
+        )
+
+
+def as_rels(results: Iterable[Result]) -> Iterator[str]:
+    """A parser's relations as DISRPT's rows."""
+    yield "\t".join(COLUMNS)
+    skipped: Counter[str] = Counter()
+    for (window, document, _), items in number(results):
+        for _, relation, _, first_token in items:
+            if "EntRel" in (relation.type, relation.sense):
+                skipped["EntRel relations, for which DISRPT has no label"] += 1
+            else:
+                yield "\t".join(map(cell, [window.name, *_row(document, relation, first_token)]))
+    note_skipped(".rels", skipped)
+
+
+def _row(document: Document, relation: Relation, first_token: int) -> list[str]:
+    def words(indices: Sequence[int]) -> str:
+        return " <*> ".join(" ".join(document.words[i] for i in run) for run in unbroken(indices))
+
+    arg1, arg2 = (document.indices(spans) for spans in (relation.arg1, relation.arg2))
+    # As in DISRPT's own files, a unit includes its connective.
+    arg2 = tuple(sorted({*arg2, *document.indices(relation.connective)} - set(arg1))) or arg2
+    units = [document.trim(unit) for unit in sorted((arg1, arg2))]
+    sentences = [
+        range(
+            document.sentences[document.sentence_of[unit[0]]].start,
+            document.sentences[document.sentence_of[unit[-1]]].stop,
+        )
+        for unit in units
+    ]
+    return [
+        *(_ranges(unit, first_token + 1) for unit in units),
+        *map(words, units),
+        *(" <*> ".join(document.text[a:b] for a, b in document.spans(unit)) for unit in units),
+        *(_ranges(sentence, first_token + 1) for sentence in sentences),
+        *map(words, sentences),
+        direction(relation.sense, arg1 < arg2),
+        relation.type.lower(),
+        relation.sense.lower(),
+        disrpt_label(relation.sense),
+    ]
+
+
+def _ranges(indices: Sequence[int], shift: int) -> str:
+    """Token numbers as DISRPT writes them.
+
+    >>> _ranges([0, 1, 2, 5], 1)
+    '1-3,6'
+    """
+    return ",".join(
+        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in unbroken(indices)
+    )
