@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from scipy.special import expit, log_softmax, softmax
 
 from discourse_core.chinese.linking import Link, markers
 from discourse_core.corpora.corpus import Instance
+from discourse_core.corpora.written import remove
 from discourse_core.document import UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.frozen import pair_vectors
@@ -146,7 +147,7 @@ def _features(
 def _gold_characters(instance: Instance) -> set[int]:
     """Where the gold connective lies in the squeezed pair."""
     text = instance.pair.first + instance.pair.second
-    place = [0, *accumulate(not character.isspace() for character in text)]
+    _, place = remove(r"\s", text)
     inside = (at for span in instance.connective for at in range(*span) if 0 <= at < len(text))
     return {place[at] for at in inside if not text[at].isspace()}
 
