@@ -39,8 +39,40 @@ def test_a_missing_row_is_wrong_and_a_strange_one_is_refused(hit, discourse, tmp
     header, first, *rest = path.read_text("utf-8").splitlines(keepends=True)
     path.write_text("".join([header, *rest]), "utf-8")
     _, out, err = discourse("score", hit, path)
-    assert f"{1 - 1 / len(task):.4f}" in out and "1 of" in err
+    assert f"{1 - 1 / len(task):.4f}" in out and "count as wrong: 1." in err
     for row, problem in (first, "is repeated"), ("nobody\t1\texpansion\n", "is no instance"):
         path.write_text("".join([header, first, row]), "utf-8")
         status, _, err = discourse("score", hit, path)
         assert status == 1 and "line 3" in err and problem in err
+
+
+def test_what_label_wrote_scores_as_evaluate_does(discourse, tmp_path):
+    rows = [
+        "unit1,unit2,label",
+        "We stayed in,because it rained.,contingency.cause.reason-after",
+        "- She left,because she was tired.,contingency.cause.reason-after",
+        "We stayed in,because it snowed.,temporal.synchronous",
+        "He slept,because he was ill.,temporal.synchronous",
+    ]
+    (gold := tmp_path / "pairs.csv").write_text("\n".join(rows), "utf-8")
+    (tmp_path / "said.tsv").write_text(discourse("label", gold)[1], "utf-8")
+    scored = json.loads(discourse("score", gold, tmp_path / "said.tsv", "--json")[1])
+    assert scored == json.loads(discourse("evaluate", gold, "--json")[1])
+    assert scored["all"]["fine_accuracy"] == 0.5
+
+
+def test_rels_files_get_disrpts_accuracy(discourse, tmp_path):
+    def write(name, labels):
+        rows = [
+            f'd\t"We left {n}\tbecause it rained\t1<2\t{label}' for n, label in enumerate(labels)
+        ]
+        text = "\n".join(["doc\tunit1_txt\tunit2_txt\tdir\tlabel", *rows])
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    gold = write("gold.rels", ["causal", "causal", "causal", "query"])
+    said = write("said.rels", ["causal", "mode", "mode", "query"])
+    scored = json.loads(discourse("score", gold, said, "--json")[1])
+    assert scored["all"]["disrpt_accuracy"] == 0.5
+    assert scored["intervals"]["all"]["disrpt_accuracy"] == [None, None]  # of one document
+    assert json.loads(discourse("evaluate", gold, "--json")[1])["all"]["disrpt_accuracy"] == 0.75

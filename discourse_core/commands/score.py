@@ -26,6 +26,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.corpora.records import holds_labels
 
+    if options.predicted.is_dir():
+        raise DiscourseError(f"{options.predicted} is a folder. Give the gold, then one file.")
     scorer = _score_labels if holds_labels(options.predicted) else _score_relations
     notes, figures, text = scorer(options)
     for note in notes:

@@ -116,8 +116,8 @@ def read_located(path: Path) -> list[Located]:
 
 def holds_labels(path: Path) -> bool:
     """Whether a file of predictions is a table of labels. Relations are JSON."""
-    first = next((line.strip() for line in stream_lines(path) if line.strip()), "{")
-    return not first.startswith(("{", "["))
+    top = list(islice(filter(None, map(str.strip, stream_lines(path))), 3))
+    return bool(top) and top[0][0] != "[" and not any(line.startswith("{") for line in top)
 
 
 def _read(path: Path, convert: Callable[[int, dict[str, Any]], Row]) -> list[Row]:
@@ -156,9 +156,9 @@ def _quotes(part: dict[str, Any]) -> tuple[Quote, ...]:
 
 def _span(offsets: list[Any]) -> Span:
     start, end = offsets
-    if not (type(start) is type(end) is int and 0 <= start <= end <= MAX_OFFSET):
+    if not (0 <= start <= end <= MAX_OFFSET and start % 1 == end % 1 == 0):
         raise ValueError(f"a CharacterSpanList holds {str(offsets)[:40]}, which is not a span")
-    return Span(start, end)
+    return Span(int(start), int(end))
 
 
 def _record(row: dict[str, Any]) -> Record:

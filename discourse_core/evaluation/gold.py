@@ -10,6 +10,7 @@ from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.records import (
     Located,
     Record,
+    holds_labels,
     read_located,
     to_records,
 )
@@ -22,10 +23,12 @@ from discourse_core.evaluation.parts import describe_part, part_to_score
 def read_sides(gold: Path, predicted: Path, exact: bool = False, split: str = "") -> Sides:
     """``exact`` is for the official scorer, which keeps punctuation and knows its own senses."""
     lines = read_located(predicted)
-    if gold.is_dir():
+    if gold.is_dir() or holds_labels(gold):
         sides = _against_corpus(load_corpus(gold), lines, predicted, split)
     else:
         sides = _against_file(gold, lines, predicted, exact, split)
+    if not sides.gold:
+        raise DiscourseError(f"{gold}: these documents have no gold relations. Check --split.")
     if exact:
         return sides
     guesses = respell(sides.predicted, sides.gold)

@@ -1,17 +1,20 @@
 """One system's figures on one corpus, as ``score`` and ``evaluate`` print them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from discourse_core.corpora.corpus import Instance
+from discourse_core.document import EXPLICIT
 from discourse_core.evaluation.intervals import Estimate, divide
 from discourse_core.evaluation.reports import LabelReport, ParserReport
 from discourse_core.evaluation.scorer import MEASURES, SUBSETS
 
+FEW = 10  # documents
 # By subset and measure. A parser's measure is its P, R and F1; a labeller's is one figure.
 Figures = dict[str, dict[str, Estimate | dict[str, Estimate]]]
 
@@ -21,7 +24,19 @@ class Evaluation:
     """Scores with 95% intervals from resampling documents, and ``notes`` on what was scored."""
 
     figures: Figures
+    documents: int  # that were scored
     notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.documents == 1:
+            self.notes.append(
+                "there are no intervals, because they come from resampling documents."
+            )
+        elif self.documents < FEW:
+            self.notes.append(f"intervals from only {self.documents} documents are too narrow.")
+
+    def _bounds(self, estimate: Estimate) -> list[float | None]:
+        return [estimate.low, estimate.high] if self.documents > 1 else [None, None]
 
     def table(self) -> pd.DataFrame:
         """A row for each subset and measure. ``low`` and ``high`` bound the F1, or the ``value``."""
@@ -31,15 +46,17 @@ class Evaluation:
                 named = figure if isinstance(figure, dict) else {"value": figure}
                 *_, last = named.values()
                 values = {name: estimate.value for name, estimate in named.items()}
-                rows[subset, measure] = values | {"low": last.low, "high": last.high}
-        return pd.DataFrame(rows).T.rename_axis(["subset", "measure"])
+                rows[subset, measure] = values | dict(
+                    zip(("low", "high"), self._bounds(last), strict=True)
+                )
+        return pd.DataFrame(rows, dtype=float).T.rename_axis(["subset", "measure"])
 
     def to_json(self) -> dict[str, Any]:
         """What ``--json`` prints. Under ``intervals``, each figure is replaced by ``[low, high]``."""
 
         def plain(item: Any, bounds: bool) -> Any:
             if isinstance(item, Estimate):
-                return [item.low, item.high] if bounds else item.value
+                return self._bounds(item) if bounds else item.value
             found = {name: plain(inner, bounds) for name, inner in item.items()}
             return list(found.values()) if "F1" in found else found
 
@@ -53,7 +70,8 @@ class Evaluation:
             )
             for (_, measure), (*values, low, high) in zip(rows.index, rows.values, strict=True):
                 shown = "".join(f"{value:8.4f}" for value in values)
-                lines.append(f"  {measure:<20}{shown}  [{low:.3f}, {high:.3f}]")
+                interval = f"[{low:.3f}, {high:.3f}]" if self.documents > 1 else "none"
+                lines.append(f"  {measure:<20}{shown}  {interval}")
         return "\n".join(lines)
 
     def __repr__(self) -> str:
@@ -75,14 +93,22 @@ def parser_figures(report: ParserReport) -> Figures:
     return {subset: {measure: prf(measure, subset) for measure in MEASURES} for subset in SUBSETS}
 
 
-def label_figures(reports: Mapping[str, tuple[LabelReport, ArrayLike]]) -> Figures:
-    """For each level's report and its instances' types: accuracy, and F1 averaged over the labels."""
+def summarise_labels(
+    gold: Mapping[str, Sequence[Instance]], said: Mapping[str, Sequence[str]], notes: list[str]
+) -> Evaluation:
+    """At each level of the labels: accuracy, and F1 averaged over the labels."""
     figures: Figures = {"all": {}}
-    for level, (report, types) in reports.items():
+    for level, instances in gold.items():
+        truths, documents, types = zip(
+            *((i.label, i.document, i.type) for i in instances), strict=True
+        )
+        report = LabelReport(truths, said[level], documents)
         for name, estimate in report.summary().items():
             figures["all"][f"{level}_{name.lower().replace(' ', '_')}"] = estimate
-        explicit, typed = np.equal(types, "Explicit"), np.not_equal(types, "")
+        explicit, typed = np.equal(types, EXPLICIT), np.not_equal(types, "")
         for subset, chosen in ("explicit", explicit), ("non_explicit", typed & ~explicit):
             if chosen.any():
                 figures.setdefault(subset, {})[f"{level}_accuracy"] = report.accuracy_on(chosen)
-    return figures
+    counts = ", ".join(f"{len(instances):,} {level}" for level, instances in gold.items())
+    scored = {instance.document for instances in gold.values() for instance in instances}
+    return Evaluation(figures, len(scored), [*notes, f"labels scored: {counts}."])

@@ -1,7 +1,7 @@
 """Score a trained model on a corpus, and notice if it was trained on that corpus."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
@@ -10,20 +10,27 @@ from tqdm import tqdm
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.written import as_written
-from discourse_core.document import coarse
+from discourse_core.document import UnitPair
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.gold import foreign_senses
-from discourse_core.evaluation.labels import level_of, report_labels
+from discourse_core.evaluation.labels import gold_levels
 from discourse_core.evaluation.parts import choose_part, describe_part
 from discourse_core.evaluation.reports import ParserReport
-from discourse_core.evaluation.summary import Evaluation, label_figures, parser_figures
+from discourse_core.evaluation.summary import Evaluation, parser_figures, summarise_labels
+from discourse_core.improved.labeller import Label
 from discourse_core.parsing.api import parse_many
+from discourse_core.parsing.disrpt import choose_label
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows
 from discourse_core.parsing.storage import Model, digest
 from discourse_core.parsing.systems import DEFAULT
 from discourse_core.text.languages import LANGUAGES
 
+_AT_LEVEL: dict[str, Callable[[UnitPair, Label], str]] = {
+    "coarse": lambda _, label: label.coarse,
+    "fine": lambda _, label: label.fine,
+    "disrpt": lambda pair, label: choose_label(pair, label.fine),
+}
 _progress = partial(tqdm, delay=2, disable=None, leave=False)
 
 
@@ -108,23 +115,24 @@ def _parse(part: Part, choice: Choice) -> Evaluation:
     report = ParserReport(part, said)
     if not report.gold:
         raise DiscourseError("These documents have no gold relations. Choose another split.")
-    return Evaluation(parser_figures(report), foreign_senses(report.gold, report.predicted))
+    return Evaluation(
+        parser_figures(report), len(said), foreign_senses(report.gold, report.predicted)
+    )
 
 
 def _label(corpus: Corpus, names: Collection[str], choice: Choice) -> Evaluation:
-    instances = [instance for instance in corpus.instances if instance.document in names]
-    if not instances:
+    if not (gold := gold_levels(corpus, names)):
         raise DiscourseError(f"{corpus.name} has no labelled pairs of units there to score.")
-    labelled = label_rows((Row(instance.pair, corpus.language) for instance in instances), choice)
-    labels = [label for _, label in _progress(labelled, total=len(instances), unit="pair")]
-    gold = [instance.label for instance in instances]
-    levels = {"coarse": ([coarse(label) for label in gold], [label.coarse for label in labels])}
-    if level_of(gold) == "fine":
-        levels["fine"] = gold, [label.fine for label in labels]
-    if not set(levels["coarse"][0]) & {label.coarse for label in labels}:
+    pairs = dict.fromkeys(instance.pair for instances in gold.values() for instance in instances)
+    labelled = label_rows((Row(pair, corpus.language) for pair in pairs), choice)
+    labels = {row.pair: label for row, label in _progress(labelled, total=len(pairs), unit="pair")}
+    said = {
+        level: [_AT_LEVEL[level](i.pair, labels[i.pair]) for i in gold[level]] for level in gold
+    }
+    if not any({i.label for i in gold[level]} & set(said[level]) for level in gold):
+        level = next(iter(gold))
         raise DiscourseError(
-            f"{corpus.name} has labels such as {gold[0]!r}, and the model gives {labels[0].fine!r}. "
-            "Train a model on these labels with discourse train."
+            f"{corpus.name} has labels such as {gold[level][0].label!r}, and the model gives "
+            f"{said[level][0]!r}. Train a model on these labels with discourse train."
         )
-    reports = {level: report_labels(instances, *both) for level, both in levels.items()}
-    return Evaluation(label_figures(reports), [f"labelled {len(instances):,} pairs."])
+    return summarise_labels(gold, said, [])
