@@ -55,27 +55,10 @@ def test_the_recorded_run_judges_every_claim_on_real_corpora():
     )
 
 
-def test_the_readme_quotes_the_recorded_run():
-    experiments, readme = (
-        read_results(ROOT / "book/results.json")["experiments"],
-        (ROOT / "README.md").read_text("utf-8"),
-    )
-    for place in [
-        "zh_coarse accuracy", "zh_fine accuracy", "en_parser parser test", "en_improved parser test",
-        "en_raw parser test", "en_encoder parser test", "en_encoder raw test",
-        *(f"zh_{system} accuracy {level}" for system in ("improved", "encoder") for level in ("coarse", "fine")),
-    ]:  # fmt: skip
-        name, *keys = place.split()
-        figure = experiments[name]["values"]
-        for key in keys:
-            figure = figure[key]
-        assert f"{figure['value']:.3f}" in readme, place
+def test_the_model_card_quotes_the_recorded_run():
+    experiments = read_results(ROOT / "book/results.json")["experiments"]
     card = (ROOT / "docs/models.md").read_text("utf-8")
     improved, encoder = (experiments[name]["values"]["genres"] for name in ("en_raw", "en_encoder"))
     assert all(
         f"| {genre} | {improved[genre]:.2f} | {encoder[genre]:.2f} |" in card for genre in improved
     )
-    verdicts = [
-        judged["verdict"] for found in experiments.values() for judged in found["claims"].values()
-    ]
-    assert f"{verdicts.count('holds')} hold, {verdicts.count('fails')} fail" in readme

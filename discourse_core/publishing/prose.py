@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,12 @@ from discourse_core.display.html import Html, plain
 from discourse_core.display.tables import draw_table, show
 from discourse_core.publishing.links import place, relink
 from discourse_core.publishing.plan import NO_ENCODER
-from discourse_core.study.claims import CLAIMS
+from discourse_core.study import findings
+from discourse_core.study.claims import CLAIMS, QUESTIONS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.notices import draw_judgement
 from discourse_core.study.sources import title
+from discourse_core.study.verdicts import tipping
 
 
 def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:
@@ -31,46 +32,6 @@ def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:
 
 def _raw(drawing: Html) -> str:
     return f"```{{raw}} html\n{drawing._repr_html_()}\n```"
-
-
-def scoreboard(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """The opening figure's data: each kind of system on each task that ran."""
-    split = next(
-        (s for s in ("test", "dev") if s in values.get("en_raw", {}).get("parser", {})), ""
-    )
-    places = {
-        "Chinese, 4 classes": [
-            "zh_coarse majority",
-            "zh_coarse accuracy",
-            "zh_improved accuracy coarse",
-            "zh_encoder accuracy coarse",
-        ],
-        "Chinese, subtypes": [
-            "zh_fine majority",
-            "zh_fine accuracy",
-            "zh_improved accuracy fine",
-            "zh_encoder accuracy fine",
-        ],
-        "English, syntax given": [
-            f"{place} {split}"
-            for place in (
-                "en_parser baseline",
-                "en_parser parser",
-                "en_improved parser",
-                "en_encoder parser",
-            )
-        ],
-        "English, raw text": ["none", "none", f"en_raw parser {split}", f"en_encoder raw {split}"],
-    }
-    board: dict[str, dict[str, Any]] = {}
-    for task, paths in places.items():
-        for system, path in zip(
-            ("baseline", "the paper's", "ours", "ours + encoder"), paths, strict=True
-        ):
-            found = reduce(lambda level, key: level.get(key, {}), path.split(), values)
-            if "value" in found:
-                board.setdefault(system, {})[task] = found
-    return board
 
 
 def write_prose(
@@ -131,9 +92,10 @@ def prose_pages(
         "claims": CLAIMS,
         "titles": {name: title(notebook) for name, notebook in notebooks.items()},
         "order": re.findall(r"notebooks/(\w+)", (root / "_toc.yml").read_text("utf-8")),
-        "scoreboard": scoreboard(
-            {name: experiment["values"] for name, experiment in shown.items()}
-        ),
+        "questions": QUESTIONS,
+        "from_record": [n for n, e in shown.items() if e is not results["experiments"].get(n)],
+        "findings": findings,
+        "tipping": tipping,
         "speed": json.loads((root / "book" / "speed.json").read_text("utf-8")),
         "plots": plots,
         "draw_judgement": draw_judgement,
