@@ -11,17 +11,18 @@ from discourse_core.text.languages import LANGUAGES
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", type=Path, help="a corpus folder or file, in any known format")
     add_splits(parser)
+    parser.add_argument("--column", metavar="NAME", help="for corrected output: as given to parse")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
 def run(options: Namespace) -> None:
     from discourse_core.corpora.damage import inspect
-    from discourse_core.corpora.load import load_corpus
     from discourse_core.corpora.summary import report, summarise
+    from discourse_core.parsing.corrections import load_any
     from discourse_core.study.papers import ZH_SUBTYPE_SIZES
     from discourse_core.study.settings import restrict_instances, sense_inventory
 
-    corpus = load_corpus(options.path, splits=read_splits(options))
+    corpus = load_any(options.path, splits=read_splits(options), column=options.column)
     if corpus.source != "user":  # any other is inspected as it loads
         inspect(corpus)
     if LANGUAGES[corpus.language].task == "labelling" and (

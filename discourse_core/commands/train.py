@@ -2,26 +2,36 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from discourse_core.commands import add_splits, add_system, positive, read_splits
 from discourse_core.errors import DiscourseError
+from discourse_core.text.languages import LANGUAGES
+
+if TYPE_CHECKING:
+    from discourse_core.corpora.corpus import Corpus
+
+OPEN, SAMPLE = "open", "sample"
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "corpus",
-        nargs="?",
-        help='a corpus in any known format, or "sample" (default: the open ones)',
-    )
+        "corpora", nargs="*", metavar="CORPUS",
+        help='a corpus in any known format, corrected output of parse, "open" or "sample"; '
+        "several make one model (default: open)",
+    )  # fmt: skip
+    add("--all", action="store_true", help="train on the held-out documents too")
+    add("--column", metavar="NAME", help="for corrected output: the --column that parse was given")
     add(
         "--out",
         type=Path,
         default=Path("models"),
         help="a .npz file, or a folder (default: models)",
     )
-    add("--language", choices=("en", "zh"), help="with no corpus, train this language alone")
+    add("--language", choices=tuple(LANGUAGES), help="with no corpus, train this language alone")
     add_system(parser)
     add("--encoder", metavar="NAME", help="a Hugging Face model or a folder, for --system encoder")
     add("--start", metavar="FILE", help='fine-tune this encoder model further, or "shipped"')
@@ -32,8 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from discourse_core.corpora.load import load_corpus
-    from discourse_core.corpora.locate import SAMPLE, locate
+    from discourse_core.corpora.combine import training_corpus
     from discourse_core.parsing.storage import save_model
     from discourse_core.parsing.systems import SYSTEMS
 
@@ -41,25 +50,49 @@ def run(options: Namespace) -> None:
     if options.encoder and options.start:
         raise DiscourseError("A model brings its own encoder. Give --encoder or --start, not both.")
     system = SYSTEMS["encoder" if own else options.system]
-    both = options.corpus in (None, SAMPLE) and not options.language
+    named = options.corpora or [OPEN]
+    both = set(named) <= {OPEN, SAMPLE} and not options.language
     to_file = options.out.suffix == ".npz"
     if both and to_file:
         raise DiscourseError("One file holds one language. Give --language, or a folder as --out.")
-    for language in ("en", "zh") if both else [options.language]:
-        source = options.corpus or locate(language)
-        if source == SAMPLE and not options.corpus:
-            raise DiscourseError(
-                "The open corpora are not here. Set DISCOURSE_DATA, or name a corpus."
-            )
-        corpus = load_corpus(
-            source, language, None if both and language == "zh" else read_splits(options)
-        )
+    for language in LANGUAGES if both else [options.language]:
+        # With both languages, --split is for the one that has splits.
+        splits = None if both and LANGUAGES[language].task != "parsing" else read_splits(options)
+        corpora = _load(named, language, splits, options.column)
+        corpus = training_corpus(corpora, options.all)
         path = options.out if to_file else options.out / system.file_name(corpus.language)
         if path.exists() and not options.force:
             raise DiscourseError(f"{path} exists. Choose another --out, or add --force.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        notes = [f"warning: {warning}" for warning in corpus.warnings[:10]]
-        notes += [f"left out: {count:,} {reason}" for reason, count in corpus.skipped.items()]
-        print(*notes, f"Training on {corpus.name}.", sep="\n", file=sys.stderr)
+        print(*_notes(corpora, corpus), sep="\n", file=sys.stderr)
         save_model(system.load_trainer()(corpus, options.seed, **own), path)
         print(f"Saved {path}")
+
+
+def _load(
+    named: list[str], language: str | None, splits: dict[str, list[str]] | None, column: str | None
+) -> list["Corpus"]:
+    """The corpora, with the open one or the sample first, in the language of the user's own."""
+    from discourse_core.corpora.load import load_corpus
+    from discourse_core.corpora.locate import obtain
+    from discourse_core.parsing.corrections import load_any
+
+    paths = [name for name in dict.fromkeys(named) if name not in (OPEN, SAMPLE)]
+    own = [load_any(path, language, splits, column) for path in paths]
+    language = language or own[0].language
+    ours = [obtain(language) if name == OPEN else name for name in (OPEN, SAMPLE) if name in named]
+    return [load_corpus(path, language, None if own else splits) for path in ours] + own
+
+
+def _notes(corpora: list["Corpus"], training: "Corpus") -> Iterator[str]:
+    for corpus in corpora + [training] * (len(corpora) > 1):
+        warnings = corpus.warnings[: len(corpus.warnings) - corpus.dealt]  # the last is of that
+        yield from (f"warning: {warning}" for warning in warnings[:10])
+        if warnings[10:]:
+            yield f"… and {len(warnings) - 10:,} more, which discourse check lists."
+        yield from (f"left out: {count:,} {reason}" for reason, count in corpus.skipped.items())
+    used = len(training.splits.get("train", training.documents))
+    total = sum(len(corpus.documents) for corpus in corpora)
+    yield f"Training on {training.name}: {used:,} of {total:,} documents."
+    if any(split != "train" for split in training.splits) or (len(corpora) == 1 and used < total):
+        yield "The others are held out, for discourse evaluate. To train on them too, add --all."

@@ -42,10 +42,10 @@ def fits(text: str, span: Span) -> bool:
     start, end = span
     if not start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
         return False
-    return not _cuts_word(text, span)
+    return not cuts_word(text, span)
 
 
-def _cuts_word(text: str, span: Span) -> bool:
+def cuts_word(text: str, span: Span) -> bool:
     edges = (text[at - 1 : at + 1] for at in span if at > 0)
     return any(len(edge) == 2 and edge.isalnum() and not HAN.search(edge) for edge in edges)
 
@@ -84,7 +84,7 @@ def keep_whole(
         if len(missed) <= MOST_MISSES * len(
             relations
         ):  # a stray space at the edge of a span does no harm
-            missed = [r.line for r in relations if any(_cuts_word(text, span) for span in r.spans)]
+            missed = [r.line for r in relations if any(cuts_word(text, span) for span in r.spans)]
         report_misses(missed, len(relations), path, corpus)
     return kept
 

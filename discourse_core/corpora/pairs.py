@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discourse_core.corpora.corpus import TYPES, Corpus, Instance
 from discourse_core.corpora.senses import spell
-from discourse_core.corpora.tables import read_table
+from discourse_core.corpora.tables import Cells, column_name, open_table
 from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
 from discourse_core.document import Relation, Span, UnitPair
 from discourse_core.errors import DiscourseError
@@ -54,13 +54,13 @@ def read_pairs(
 
 def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
     """The rows of a CSV, TSV or Excel table."""
-    columns = "unit1", "unit2", "label"
     if path.suffix.lower() in WORKBOOKS:
-        rows = open_workbook(path, columns, corpus.skipped).by_name()
+        table = open_workbook(path, _columns, corpus.skipped)
     else:
-        rows = read_table(stream_lines(path), path, columns, corpus.skipped)
-    for line, row in rows:
-        place, sense = f"{path} line {line}", spell(row["label"])
+        table = open_table(stream_lines(path), path, _columns, corpus.skipped)
+    label = column_name(table.header[table.required[-1]])
+    for line, row in table.by_name():
+        place, sense = f"{path} line {line}", spell(row[label])
         pair = read_pair(place, row["unit1"], row["unit2"])
         if not sense:
             raise DiscourseError(f"{place}: no label. Fill it in, or delete the row.")
@@ -69,6 +69,12 @@ def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
         document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
         kind = TYPES.get((row.get("type") or row.get("reltype", "")).lower(), "")
         yield Instance(pair, sense.lower(), document, line, kind), sense, True
+
+
+def _columns(top_rows: list[Cells]) -> Sequence[str]:
+    """The corrected output of ``discourse label`` has its labels under ``fine``."""
+    names = {column_name(cell) for cells in top_rows for cell in cells}
+    return "unit1", "unit2", "fine" if "fine" in names and "label" not in names else "label"
 
 
 def _add_document(corpus: Corpus, name: str, rows: Sequence[Labelled], path: Path) -> None:

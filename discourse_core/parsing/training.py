@@ -105,7 +105,9 @@ def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | 
         model.labeller = train_labeller(corpus.instances, across_sentences(corpus), encoder=encoder)
         model.labeller_texts = digests(d.text for d in corpus.documents.values())
         if parsable:
-            part = chinese_training_part(corpus, keep_back=corpus.source == "open")
+            part = chinese_training_part(
+                corpus, keep_back=corpus.source == "open" and not corpus.splits
+            )
     elif not parsable:
         raise DiscourseError(
             f"{corpus.name}: an English model needs running text with explicit and non-explicit "

@@ -1,0 +1,173 @@
+"""The output of ``parse``, once someone has corrected it, as a corpus.
+
+The output names its texts and does not hold them, so they are read again from where they lie.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from discourse_core.corpora.annotator import merge_senses, read_spans
+from discourse_core.corpora.conll import PARSES, RELATIONS, find_file
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus
+from discourse_core.corpora.instances import add_instances
+from discourse_core.corpora.load import digest, load_corpus, prepare
+from discourse_core.corpora.offsets import keep_whole
+from discourse_core.corpora.senses import spell
+from discourse_core.corpora.tables import MOST_TITLE_ROWS
+from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
+from discourse_core.document import EXPLICIT, Relation, coarse
+from discourse_core.errors import DiscourseError
+from discourse_core.files import read_lines, stream_lines
+from discourse_core.parsing.inputs import Faults
+from discourse_core.parsing.quotes import Quoted, place_parts
+from discourse_core.parsing.texts import open_sheet, read_inputs
+from discourse_core.text import read_document
+
+PARTS = ("arg1", "arg2", "connective")
+COLUMNS = ("document", "type", "sense", "arg1", "arg2")  # the rest may be deleted
+
+
+class Entry(NamedTuple):
+    """A row or a line, as it now stands."""
+
+    line: int
+    document: str
+    type: str
+    senses: Sequence[str]
+    parts: dict[str, Quoted]
+    near: int | None = None  # where the relation started before it was corrected
+
+
+def load_any(
+    path: str | Path,
+    language: str | None = None,
+    splits: Mapping[str, Sequence[str]] | None = None,
+    column: str | None = None,
+) -> Corpus:
+    """Like ``load_corpus``, but the file may also be our own output.
+
+    ``column`` is the one that was given to ``parse``, if the texts were in a table.
+    """
+    file = Path(path).expanduser()
+    if not (file.is_file() and _is_output(file)):
+        return load_corpus(path, language, splits)
+    corpus = Corpus(file.name, "", format="corrected output", digest=digest(file))
+    entries: dict[str, list[Entry]] = {}
+    for entry in _lines(file) if _is_json(file) else _rows(file, corpus):
+        entries.setdefault(entry.document, []).append(entry)
+    texts = _texts(file, {name: own[0].line for name, own in entries.items()}, column)
+    corpus.find_language(list(texts.values()))
+    for name, text in texts.items():
+        relations = list(_relations(entries[name], text, file, corpus))
+        relations = keep_whole(relations, text, file, corpus, by_token=True)
+        corpus.add(read_document(text, corpus.language, name), merge_senses(relations), file)
+    add_instances(corpus)
+    corpus.splits = {"train": list(corpus.documents)}  # corrections are made to be learned from
+    return prepare(corpus, language, splits)
+
+
+def _is_json(path: Path) -> bool:
+    lines = () if path.suffix.lower() in WORKBOOKS else stream_lines(path)
+    return next((line.strip() for line in lines if line.strip()), "").startswith("{")
+
+
+def _is_output(path: Path) -> bool:
+    if path.suffix.lower() in WORKBOOKS:
+        try:
+            return bool(open_workbook(path, COLUMNS, Counter()))
+        except DiscourseError:
+            return False
+    if path.name.lower() in PARSES + RELATIONS and find_file(path.parent, PARSES):
+        return False  # it is part of a CoNLL folder
+    top = [line.lower() for line in islice(stream_lines(path), MOST_TITLE_ROWS)]
+    return any('"docid"' in line or all(name in line for name in COLUMNS) for line in top)
+
+
+def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
+    stale = []
+    for line, cells in open_sheet(path, COLUMNS, corpus.skipped, Faults(stop=True)).by_name():
+        row = {name: re.sub(r"""^'(?=[\s"]*[-+=@])""", "", cell) for name, cell in cells.items()}
+        place = f"{path} line {line}"
+        parts = {
+            part: Quoted(row.get(part, ""), read_spans(row.get(f"{part}offsets", ""), place))
+            for part in PARTS
+        }
+        if row.get("class") and spell(row["class"]) != coarse(spell(row["sense"])):
+            stale.append(line)
+        near = int(row["start"]) if row.get("start", "").isdecimal() else None
+        yield Entry(line, row["document"], row["type"], row["sense"].split(";"), parts, near)
+    if stale:
+        corpus.warnings.append(
+            f"{path} line {stale[0]}: in {len(stale):,} rows the class is not that of the sense. "
+            "The sense is what is learned."
+        )
+
+
+def _lines(path: Path) -> Iterator[Entry]:
+    def quoted(part: dict[str, Any], place: str) -> Quoted:
+        listed = ";".join(f"{start}..{end}" for start, end in part.get("CharacterSpanList") or ())
+        return Quoted(str(part.get("RawText") or ""), read_spans(listed, place))
+
+    for line, text in read_lines(path):
+        place = f"{path} line {line}"
+        try:
+            row = json.loads(text)
+            parts = {part: quoted(row.get(part.title()) or {}, place) for part in PARTS}
+            senses = [row["Sense"]] if isinstance(row["Sense"], str) else map(str, row["Sense"])
+            yield Entry(line, str(row["DocID"]), str(row["Type"]), list(senses), parts)
+        except DiscourseError:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise DiscourseError(
+                f"{place}: not a relation as parse writes it. Each line must be one whole JSON "
+                "object with DocID, Type, Sense, Arg1 and Arg2."
+            ) from None
+
+
+def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str, str]:
+    """Each named text: a file, or a row of one. It is sought from here, then beside the output."""
+
+    @cache
+    def read(source: Path, is_table: bool) -> dict[str, str]:
+        inputs = read_inputs([source], column if is_table else None, Faults(stop=True))
+        return {name.removeprefix(str(source)): "".join(pieces) for name, pieces, _ in inputs}
+
+    texts = {}
+    for name, line in lines.items():
+        file, row = re.split(r"(?=:\d+$)|$", name, maxsplit=1)
+        places = Path(file), path.parent / file, path.parent / Path(file).name
+        source = next(filter(Path.is_file, places), None)
+        if source is None or row not in read(source, bool(row)):
+            raise DiscourseError(
+                f"{path} line {line}: the text {name!r} is not here. Run this from the folder where "
+                "you ran parse, or keep the texts beside this file. Standard input is not kept."
+            )
+        texts[name] = read(source, bool(row))[row]
+    return texts
+
+
+def _relations(
+    entries: Sequence[Entry], text: str, path: Path, corpus: Corpus
+) -> Iterator[Relation]:
+    for entry in entries:
+        place, kind = f"{path} line {entry.line}", entry.type.strip().lower()
+        senses = tuple(filter(None, map(spell, entry.senses)))
+        if kind in LEFT_OUT:
+            corpus.skipped[f"{LEFT_OUT[kind]} lines"] += 1
+            continue
+        if kind not in TYPES:
+            raise DiscourseError(
+                f"{place}: the type is {entry.type[:30]!r}. Use Explicit, Implicit, AltLex or "
+                "EntRel, or delete the relation."
+            )
+        arg1, arg2, connective = place_parts(entry.parts, text, entry.near, place)
+        if TYPES[kind] == EXPLICIT and not connective:
+            raise DiscourseError(f"{place}: no connective. Give one, or make the type Implicit.")
+        senses = ("EntRel",) if kind == "entrel" else senses
+        yield Relation(TYPES[kind], senses, arg1, arg2, connective, entry.line)

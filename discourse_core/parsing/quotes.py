@@ -1,0 +1,101 @@
+"""Find a corrected relation's parts in its text, from their offsets, their words, or both."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from discourse_core.corpora.offsets import cuts_word
+from discourse_core.document import Span, Spans, quote
+from discourse_core.errors import DiscourseError
+
+_NOT_IN_A_WORD = r"(?!(?<=[A-Za-z])[A-Za-z])"
+
+
+class Quoted(NamedTuple):
+    """An argument or a connective. Either field may be empty."""
+
+    words: str  # with " … " at each gap
+    spans: Spans
+
+
+def place_parts(
+    parts: Mapping[str, Quoted], text: str, near: int | None, place: str
+) -> tuple[Spans, Spans, Spans]:
+    """The spans of ``arg1``, ``arg2`` and ``connective``.
+
+    Words that the text has twice are taken where they lie nearest the rest of the relation.
+
+    >>> parts = {"arg1": "we left", "arg2": "it rained", "connective": "as"}
+    >>> place_parts({k: Quoted(v, ()) for k, v in parts.items()}, "as ever we left as it rained", None, "")
+    ((Span(start=8, end=15),), (Span(start=19, end=28),), (Span(start=16, end=18),))
+    """
+    options = {name: _options(part, text, f"{place}: {name}") for name, part in parts.items()}
+    found = {name: own[0] for name, own in options.items() if len(own) == 1}
+    for name in "arg2", "arg1", "connective":
+        if name in found:
+            continue
+        edges = [at for spans in found.values() for span in spans for at in span]
+        if name == "connective" and found["arg2"]:
+            edges = [span.start for span in found["arg2"]]
+        if not edges and near is None:
+            raise DiscourseError(
+                f"{place}: the words of {name} occur {len(options[name])} times. Give its offsets."
+            )
+        found[name] = _nearest(options[name], edges or [near or 0])
+    return found["arg1"], found["arg2"], found["connective"]
+
+
+def _nearest(options: Iterable[Spans], edges: Sequence[int]) -> Spans:
+    def distance(spans: Spans) -> int:
+        return min(abs(at - edge) for span in spans for at in span for edge in edges)
+
+    return min(options, key=distance)
+
+
+def _options(part: Quoted, text: str, place: str) -> list[Spans]:
+    """Every place where the part may be."""
+    if not _letters(part.words):
+        if missed := [span for span in part.spans if span.end > len(text) or cuts_word(text, span)]:
+            raise DiscourseError(
+                f"{place} has the offsets {missed[0].start}..{missed[0].end}, which miss the text's "
+                "words. Correct them, or give the words in their place."
+            )
+        return [part.spans]
+    if part.spans:
+        if _letters(there := quote(text, part.spans)) != _letters(part.words):
+            raise DiscourseError(
+                f"{place} is {part.words[:60]!r}, but at its offsets the text has {there[:60]!r}. "
+                "If you corrected one, empty the other. If the text has changed, parse it again."
+            )
+        return [part.spans]
+    for pieces in (
+        [part.words],
+        re.split(r"\s(?:…|\.\.\.)\s", part.words),
+    ):  # the text's own, or gaps
+        if options := _search(pieces, text):
+            return options
+    raise DiscourseError(
+        f"{place} is {part.words[:60]!r}, which is not in the text. Copy the words exactly, "
+        "with ' … ' at a gap."
+    )
+
+
+def _search(pieces: Sequence[str], text: str) -> list[Spans]:
+    """Each place of the first piece, with the next place of each later one, however it is spaced."""
+    loose = (r"\s*".join(map(re.escape, "".join(piece.split()))) for piece in pieces)
+    first, *later = (re.compile(_NOT_IN_A_WORD + words + _NOT_IN_A_WORD) for words in loose)
+    options = []
+    for start in first.finditer(text):
+        spans = [Span(*start.span())]
+        for pattern in later:
+            if found := pattern.search(text, spans[-1].end):
+                spans.append(Span(*found.span()))
+        if len(spans) < len(pieces):
+            break
+        options.append(tuple(spans))
+    # Of several starts that lead to one ending, the last makes the smallest gap.
+    return list({spans[1:] or spans: spans for spans in options}.values())
+
+
+def _letters(words: str) -> str:
+    return re.sub(r"[\s…]", "", words)
