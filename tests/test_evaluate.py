@@ -86,3 +86,12 @@ def test_a_wrong_split_or_language_is_refused(chinese, conll, own_model, discour
     write_hit(chinese, tmp_path)
     status, _, err = discourse("evaluate", tmp_path, "--model", own_model)
     assert status == 1 and "is a model for English" in err
+
+
+def test_older_disrpt_labels_get_no_accuracy_on_the_new_ones(tmp_path):
+    labels = ["contingency.cause", "temporal.synchronous"] * 2
+    rows = [f"d\tWe left {n}\tbecause it rained\t1<2\t{label}" for n, label in enumerate(labels)]
+    text = "\n".join(["doc\tunit1_txt\tunit2_txt\tdir\tlabel", *rows])
+    (tmp_path / "old.rels").write_text(text, "utf-8")
+    figures = discourse_core.evaluate(tmp_path / "old.rels").figures["all"]
+    assert "disrpt_accuracy" not in figures and figures["coarse_accuracy"].value == 0.5

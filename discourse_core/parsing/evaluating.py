@@ -8,6 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from discourse_core.corpora.corpus import Corpus, Part
+from discourse_core.corpora.disrpt import LABELS
 from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.written import as_written
 from discourse_core.document import UnitPair
@@ -121,7 +122,11 @@ def _parse(part: Part, choice: Choice) -> Evaluation:
 
 
 def _label(corpus: Corpus, names: Collection[str], choice: Choice) -> Evaluation:
-    if not (gold := gold_levels(corpus, names)):
+    gold, notes = gold_levels(corpus, names), []
+    if any(instance.label not in LABELS for instance in gold.get("disrpt", ())):
+        del gold["disrpt"]
+        notes.append("there is no DISRPT accuracy, because the labels are not those of 2025.")
+    if not gold:
         raise DiscourseError(f"{corpus.name} has no labelled pairs of units there to score.")
     pairs = dict.fromkeys(instance.pair for instances in gold.values() for instance in instances)
     labelled = label_rows((Row(pair, corpus.language) for pair in pairs), choice)
@@ -135,4 +140,4 @@ def _label(corpus: Corpus, names: Collection[str], choice: Choice) -> Evaluation
             f"{corpus.name} has labels such as {gold[level][0].label!r}, and the model gives "
             f"{said[level][0]!r}. Train a model on these labels with discourse train."
         )
-    return summarise_labels(gold, said, [])
+    return summarise_labels(gold, said, notes)
