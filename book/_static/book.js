@@ -27,7 +27,7 @@
       nameCells(table);
       table.classList.add("cards");
     }
-    for (const box of document.querySelectorAll(".scrolls")) box.classList.toggle("too-wide", box.scrollWidth > box.clientWidth + 1);
+    for (const box of document.querySelectorAll(".scrolls, article pre")) box.classList.toggle("too-wide", box.scrollWidth > box.clientWidth + 1);
   }
 
   function showCurrentPage(link) {

@@ -1,6 +1,7 @@
 """An executed notebook in its two forms: the one that reruns, and the book's page."""
 
 import copy
+import re
 from typing import Any
 
 import nbformat
@@ -45,6 +46,8 @@ def for_the_book(notebook: Any) -> Any:
             for data in (output.get("data", {}) for output in cell.outputs):
                 if "text/markdown" in data:
                     data["text/markdown"] = relink(data["text/markdown"], "notebooks")
+        if cell.cell_type == "code" and re.fullmatch(r"show_code\([\w\s.,]*\)", cell.source):
+            cell.metadata["tags"] = ["remove-input"]  # its output is the code that matters
         for tag in PROMPTS & set(tags(cell)):
             prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
             cell.metadata["mystnb"] = prompts
