@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from writers import write
 
-from discourse_core import load_corpus, parse
-from discourse_core.corpora.benchmark import benchmark_rows
+from discourse_core import DiscourseError, load_corpus, parse
+from discourse_core.corpora.benchmark import GUM_TEST, benchmark_rows
 from discourse_core.corpora.disrpt import LABELS, disrpt_label
 from discourse_core.corpora.splits import for_experiments
 from discourse_core.document import CLASSES, coarse
-from discourse_core.parsing.disrpt import COLUMNS, score
+from discourse_core.parsing.disrpt import COLUMNS
+from discourse_core.study.measures.disrpt import accuracy_by_kind, score_rows, score_shipped
 
 RESULT = "It rained ,", "so we stayed in .", "contingency.cause.result", "causal"
 REASON = "We stayed in", "because it rained .", "contingency.cause.reason", "causal"
@@ -109,7 +111,19 @@ def test_label_refuses_a_file_that_is_all_masked(tmp_path, discourse):
 
 def test_accuracy_counts_every_row(tmp_path):
     rows = load_corpus(rels(tmp_path / "a.rels", [REASON, QUESTION, IF])).disrpt
-    assert score(rows, ["causal", "causal", "condition"]).accuracy.value == pytest.approx(2 / 3)
+    report = score_rows(rows, ["causal", "causal", "condition"])
+    assert report.accuracy.value == pytest.approx(2 / 3)
+    typed = [rows[0], replace(rows[1], type="Hypophora"), replace(rows[2], type="Implicit")]
+    assert {kind: e.value for kind, e in accuracy_by_kind(typed, report).items()} == {
+        "explicit": 1,
+        "non-explicit": 1,
+        "question and answer": 0,
+    }
+
+
+def test_the_book_never_scores_the_shipped_model_on_its_training_texts(gdtb):
+    with pytest.raises(DiscourseError, match="was trained on"):
+        score_shipped(gdtb, benchmark_rows(gdtb, gdtb.splits["train"][:1]))
 
 
 def test_our_labels_are_the_shared_tasks(shared, gdtb):
@@ -126,8 +140,9 @@ def test_gums_file_against_gdtbs_own_gold(shared, gdtb):
         Counter((r.document, r.pair, r.label, r.type) for r in benchmark_rows(c, c.splits["test"]))
         for c in (corpus, gdtb)
     )
-    assert given.total() == rebuilt.total() == 1580 and (given - rebuilt).total() == 2
-    assert corpus.skipped["relations whose text is masked"] == 120
+    assert given.total() == rebuilt.total() == GUM_TEST.rows - GUM_TEST.masked
+    assert (given - rebuilt).total() == GUM_TEST.unlike
+    assert corpus.skipped["relations whose text is masked"] == GUM_TEST.masked
     read, gold = (
         Counter((d.id, s, r.arg1 < r.arg2) for d, r in c.part("test").flat() for s in r.senses)
         for c in (corpus, gdtb)

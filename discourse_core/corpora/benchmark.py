@@ -1,6 +1,7 @@
 """The rows of DISRPT's relation task, from a corpus in any format."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from discourse_core.corpora.annotator import read_relations
 from discourse_core.corpora.corpus import TYPES, Corpus, Instance
@@ -8,6 +9,15 @@ from discourse_core.corpora.disrpt import disrpt_label
 from discourse_core.corpora.gdtb import GOLD, RAW
 from discourse_core.corpora.offsets import read_raw
 from discourse_core.document import Relation, Span, UnitPair
+
+
+class Counts(NamedTuple):
+    rows: int
+    masked: int
+    unlike: int  # rows with text that benchmark_rows does not make exactly
+
+
+GUM_TEST = Counts(rows=1700, masked=120, unlike=2)  # eng.pdtb.gum_test.rels, of May 2025
 
 
 def benchmark_rows(corpus: Corpus, names: Iterable[str]) -> list[Instance]:

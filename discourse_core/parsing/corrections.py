@@ -86,7 +86,10 @@ def _is_output(path: Path) -> bool:
     if path.name.lower() in PARSES + RELATIONS and find_file(path.parent, PARSES):
         return False  # it is part of a CoNLL folder
     top = [line.lower() for line in islice(stream_lines(path), MOST_TITLE_ROWS)]
-    return any('"docid"' in line or all(name in line for name in COLUMNS) for line in top)
+    return any(
+        '"docid"' in line or set(COLUMNS) <= {*re.split(r"""\s*["\t,;|]\s*""", line.strip())}
+        for line in top
+    )
 
 
 def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:

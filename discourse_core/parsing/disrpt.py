@@ -1,17 +1,15 @@
-"""Take part in DISRPT: label its pairs, score them its way, and write its ``.rels`` files."""
+"""Take part in DISRPT: label its pairs, and write its ``.rels`` files."""
 
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import Instance
 from discourse_core.corpora.disrpt import UNMASK, direction, disrpt_label, is_masked, units_of
 from discourse_core.corpora.pairs import MAX_UNIT
 from discourse_core.corpora.tables import column_name, open_table
 from discourse_core.document import Document, Relation, UnitPair, unbroken
 from discourse_core.errors import DiscourseError
-from discourse_core.evaluation.reports import LabelReport
 from discourse_core.parsing.formats import cell, number
 from discourse_core.parsing.inputs import lines_of, name_of, note_skipped
 from discourse_core.parsing.models import Choice
@@ -45,11 +43,6 @@ def predict(
     """A label for each pair, from its two units alone: not its direction, type or context."""
     for row, label in label_rows((Row(pair, language) for pair in pairs), choice, jobs, scheduler):
         yield choose_label(row.pair, label.fine)
-
-
-def score(rows: Sequence[Instance], predicted: Iterable[str], seed: int = 0) -> LabelReport:
-    """The official figure is this report's ``accuracy``, in which every row counts."""
-    return LabelReport([r.label for r in rows], list(predicted), [r.document for r in rows], seed)
 
 
 def relabel(path: Path, choice: Choice, jobs: int, scheduler: str | None) -> Iterator[str]:
