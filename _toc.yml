@@ -31,6 +31,7 @@ parts:
       - file: book/ours
       - file: notebooks/en_improved
       - file: notebooks/en_raw
+      - file: notebooks/en_disrpt
       - file: notebooks/zh_improved
       - file: notebooks/zh_parsing
       - file: notebooks/zh_encoder
@@ -57,6 +58,7 @@ parts:
       - file: docs/parsing
       - file: docs/models
       - file: docs/corpora
+      - file: docs/retraining
       - file: docs/scoring
       - file: docs/building
       - file: docs/studies

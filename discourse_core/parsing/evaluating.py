@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.disrpt import LABELS
-from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.written import as_written
 from discourse_core.document import UnitPair
 from discourse_core.errors import DiscourseError
@@ -20,6 +19,7 @@ from discourse_core.evaluation.reports import ParserReport
 from discourse_core.evaluation.summary import Evaluation, parser_figures, summarise_labels
 from discourse_core.improved.labeller import Label
 from discourse_core.parsing.api import parse_many
+from discourse_core.parsing.corrections import load_any
 from discourse_core.parsing.disrpt import choose_label
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows
@@ -54,7 +54,7 @@ def evaluate(
     ['P', 'R', 'F1', 'low', 'high']
     """
     if not isinstance(corpus, Corpus):
-        corpus = load_corpus(corpus, language)
+        corpus = load_any(corpus, language)
     choice = Choice(corpus.language, system, model)
     trained = choice.model(corpus.language)
     if trained.language != corpus.language:

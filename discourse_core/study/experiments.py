@@ -30,6 +30,7 @@ EXPERIMENTS = {
     "zh_evaluation": Experiment("zh", ("pairs",)),
     "zh_gap": Experiment("zh", ("pairs",)),
     "lab_feature": Experiment("zh", ("pairs",)),
+    "en_disrpt": Experiment("en", ("non-explicit",)),
     "en_filter": Experiment("en", ("text", "non-explicit")),
     "en_non_explicit": Experiment("en", ("non-explicit",)),
     "your_texts": Experiment("en", ("text", "non-explicit")),
