@@ -66,7 +66,8 @@ def by_document(
     ``strangers`` lets through documents that the gold does not have.
     """
     given = grouped_by_name(lines)
-    names, grouped = match_names(given, texts), {}
+    names = match_names(given, texts)
+    grouped: dict[str, list[Located]] = {}
     squeezed = {n: squeeze(text) for n, text in texts.items()} if len(names) < len(given) else {}
     for name, own in given.items():
         match = names.get(name) or _quoted_document(own, squeezed)

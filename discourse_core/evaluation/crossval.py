@@ -40,11 +40,11 @@ def predict_folds(
     models: Mapping[int, Any], items: Sequence[Any] | NDArray[Any], folds: ArrayLike, **options: Any
 ) -> list[Any]:
     """Each item's prediction, from the model that did not train on its fold."""
-    predicted = {}
+    predicted: dict[int, Any] = {}
     for fold in np.unique(folds).tolist():
-        held = np.flatnonzero(np.equal(folds, fold))
+        held = np.flatnonzero(np.equal(folds, fold)).tolist()
         chosen = items[held] if isinstance(items, np.ndarray) else [items[at] for at in held]
-        predicted.update(zip(held.tolist(), models[fold].predict(chosen, **options), strict=True))
+        predicted.update(zip(held, models[fold].predict(chosen, **options), strict=True))
     return [predicted[at] for at in range(len(items))]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from discourse_core.corpora.corpus import Corpus, Instance
 from discourse_core.corpora.disrpt import units_of
 from discourse_core.corpora.senses import spell
-from discourse_core.corpora.tables import Cells, Row, column_name, read_table
+from discourse_core.corpora.tables import Cells, Row, column_name, open_table, read_table
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import match_names
@@ -98,7 +98,9 @@ def _read(path: Path) -> list[Row]:
         return next((kind for kind in (BY_LINE, *BY_TEXT) if names >= set(kind)), BY_LINE)
 
     quoted = "unit1_txt" not in next(stream_lines(path))  # a .rels file has no quoting
-    if not (rows := list(read_table(stream_lines(path), path, columns, Counter(), quoted))):
+    if not (
+        rows := list(open_table(stream_lines(path), path, columns, Counter(), quoted).by_name())
+    ):
         raise DiscourseError(f"{path}: the table has no rows. Write the predictions again.")
     return rows
 

@@ -118,7 +118,8 @@ class ParserReport:
 
     def tallies(self, measure: str = "parser", subset: str = "all") -> dict[str, Tally]:
         """Each document's counts of correct, predicted and gold relations."""
-        gold, predicted = defaultdict(list), defaultdict(list)
+        gold: dict[str, list[Record]] = defaultdict(list)
+        predicted: dict[str, list[Record]] = defaultdict(list)
         for grouped, records in (gold, self.gold), (predicted, self.predicted):
             for record in filter(SUBSETS[subset], records):
                 grouped[record.document].append(record)
