@@ -148,3 +148,8 @@ def test_gums_file_against_gdtbs_own_gold(shared, gdtb):
         for c in (corpus, gdtb)
     )
     assert (read - gold).total() < 0.02 * read.total()
+
+
+def test_a_stray_label_is_one_wrong_row_as_in_the_official_scorer(tmp_path, discourse):
+    path = rels(tmp_path / "a_test.rels", [REASON] * 39 + [(*REASON[:3], "contingency.cause")])
+    assert json.loads(discourse("evaluate", path, "--json")[1])["all"]["disrpt_accuracy"] == 39 / 40

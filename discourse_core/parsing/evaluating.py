@@ -123,7 +123,8 @@ def _parse(part: Part, choice: Choice) -> Evaluation:
 
 def _label(corpus: Corpus, names: Collection[str], choice: Choice) -> Evaluation:
     gold, notes = gold_levels(corpus, names), []
-    if any(instance.label not in LABELS for instance in gold.get("disrpt", ())):
+    strays = [instance.label not in LABELS for instance in gold.get("disrpt", ())]
+    if sum(strays) > 0.05 * len(strays):  # DISRPT's own files have a few, which count as wrong
         del gold["disrpt"]
         notes.append("there is no DISRPT accuracy, because the labels are not those of 2025.")
     if not gold:
