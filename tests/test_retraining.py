@@ -159,6 +159,17 @@ def test_corrected_labels_are_a_corpus(tmp_path, discourse):
     assert labels == ["contingency.cause.mine"] * 2
 
 
+def test_corrected_chinese_adds_to_both_the_parser_and_the_labeller(tmp_path, discourse, chinese):
+    text = write(tmp_path / "zh.txt", "因为下雨，所以我们没出门。他很累，但是他继续工作。")
+    own = load_any(write(tmp_path / "a.csv", discourse("parse", text, "--format", "csv")[1]))
+    both = training_corpus([chinese, own])
+    assert both.splits["train"] == [*chinese.documents, str(text)] and not own.warnings
+    assert [i.pair.first for i in both.instances[len(chinese.instances) :]] == [
+        "因为下雨，",
+        "他很累，",
+    ]
+
+
 def test_what_each_corpus_gives_to_training(english, chinese):
     train, dev, test = (english.splits[split] for split in ("train", "dev", "test"))
     assert training_corpus([english]).splits == {"train": train, "dev": dev}

@@ -15,6 +15,7 @@ from discourse_core.text import find_language
 TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
 TYPES["altlexc"] = "AltLex"
 LEFT_OUT = {"norel": "NoRel", "hypophora": "Hypophora"}
+CORRECTED = "corrected output"  # the format of what parse wrote and someone edited
 MAX_SENTENCE_TOKENS = 1000
 NEEDS = {
     "pairs": "labelled pairs of units",

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import CORRECTED, Corpus
 from discourse_core.corpora.disrpt import UNMASK
 from discourse_core.corpora.splits import SPLITS
 from discourse_core.document import Document, coarse
@@ -50,6 +50,11 @@ def inspect(corpus: Corpus) -> None:
             for r in corpus.relations[name]
             if r.arg1 == r.arg2
         ]
+    if corpus.format != CORRECTED:  # which joins another corpus, where its rare labels have company
+        _inspect_instances(corpus)
+
+
+def _inspect_instances(corpus: Corpus) -> None:
     classes = Counter(coarse(instance.label) for instance in corpus.instances)
     labels = Counter(instance.label for instance in corpus.instances)
     for instance in corpus.instances:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from discourse_core.corpora.annotator import merge_senses, read_spans
 from discourse_core.corpora.conll import PARSES, RELATIONS, find_file
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus
+from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.load import digest, load_corpus, prepare
 from discourse_core.corpora.offsets import keep_whole
@@ -57,7 +57,7 @@ def load_any(
     file = Path(path).expanduser()
     if not (file.is_file() and _is_output(file)):
         return load_corpus(path, language, splits)
-    corpus = Corpus(file.name, "", format="corrected output", digest=digest(file))
+    corpus = Corpus(file.name, "", format=CORRECTED, digest=digest(file))
     entries: dict[str, list[Entry]] = {}
     for entry in _lines(file) if _is_json(file) else _rows(file, corpus):
         entries.setdefault(entry.document, []).append(entry)
@@ -73,8 +73,13 @@ def load_any(
 
 
 def _is_json(path: Path) -> bool:
-    lines = () if path.suffix.lower() in WORKBOOKS else stream_lines(path)
-    return next((line.strip() for line in lines if line.strip()), "").startswith("{")
+    return path.suffix.lower() not in WORKBOOKS and any(
+        re.search(r'(?<!")"docid"\s*:', line) for line in _top(path)
+    )
+
+
+def _top(path: Path) -> list[str]:
+    return [line.lower().strip() for line in islice(stream_lines(path), MOST_TITLE_ROWS)]
 
 
 def _is_output(path: Path) -> bool:
@@ -85,11 +90,8 @@ def _is_output(path: Path) -> bool:
             return False
     if path.name.lower() in PARSES + RELATIONS and find_file(path.parent, PARSES):
         return False  # it is part of a CoNLL folder
-    top = [line.lower() for line in islice(stream_lines(path), MOST_TITLE_ROWS)]
-    return any(
-        '"docid"' in line or set(COLUMNS) <= {*re.split(r"""\s*["\t,;|]\s*""", line.strip())}
-        for line in top
-    )
+    cells = (re.split(r"""\s*["\t,;|]\s*""", line) for line in _top(path))
+    return _is_json(path) or any(set(COLUMNS) <= set(row) for row in cells)
 
 
 def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
@@ -97,6 +99,10 @@ def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
     for line, cells in open_sheet(path, COLUMNS, corpus.skipped, Faults(stop=True)).by_name():
         row = {name: re.sub(r"""^'(?=[\s"]*[-+=@])""", "", cell) for name, cell in cells.items()}
         place = f"{path} line {line}"
+        if not row["document"]:
+            raise DiscourseError(
+                f"{place}: no document. Copy it from another row of the same text."
+            )
         parts = {
             part: Quoted(row.get(part, ""), read_spans(row.get(f"{part}offsets", ""), place))
             for part in PARTS

@@ -1,6 +1,7 @@
 """Find a corrected relation's parts in its text, from their offsets, their words, or both."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -98,4 +99,4 @@ def _search(pieces: Sequence[str], text: str) -> list[Spans]:
 
 
 def _letters(words: str) -> str:
-    return re.sub(r"[\s…]", "", words)
+    return re.sub(r"[\s…]", "", unicodedata.normalize("NFC", words))

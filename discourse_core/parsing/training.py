@@ -111,7 +111,8 @@ def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | 
     elif not parsable:
         raise DiscourseError(
             f"{corpus.name}: an English model needs running text with explicit and non-explicit "
-            "relations, such as a CoNLL or PDTB Annotator folder."
+            "relations, such as a CoNLL or PDTB Annotator folder. To add a few corrected texts to "
+            "the open corpus, name both: discourse train open FILE."
         )
     elif not corpus.splits.get("train"):
         raise DiscourseError(f"{corpus.name} has no train split. Give one with --split.")
