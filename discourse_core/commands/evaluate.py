@@ -21,16 +21,18 @@ def configure(parser: ArgumentParser) -> None:
     )  # fmt: skip
     add("--pairs", action="store_true", help="label a Chinese corpus's pairs, and do not parse it")
     add("--language", choices=("en", "zh"), help="default: the corpus's")
+    add("--column", metavar="NAME", help="for corrected output: the --column that parse was given")
     add("--json", action="store_true", help="print the figures as JSON")
 
 
 def run(options: Namespace) -> None:
+    from discourse_core.parsing.corrections import load_any
     from discourse_core.parsing.evaluating import evaluate
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         found = evaluate(
-            options.corpus,
+            load_any(options.corpus, options.language, column=options.column),
             options.system,
             options.model,
             options.split,
