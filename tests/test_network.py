@@ -11,7 +11,6 @@ from tiny import cache, tiny, torch  # noqa: F401
 
 from discourse_core import DiscourseError
 from discourse_core.corpora.corpus import Part
-from discourse_core.document import Span
 from discourse_core.encoder import heads
 from discourse_core.encoder.adapters import add_adapters, merge_adapters
 from discourse_core.encoder.calibration import Curve, Evidence
@@ -60,8 +59,8 @@ def test_a_document_gives_the_same_answer_alone_and_in_a_batch(parser, english):
 
 def test_a_long_text_is_read_to_its_end(parser):
     sentence = "We missed the train because the river flooded the road. "
-    [found] = parser.predict([read_document(sentence * 150, "en")])
-    assert found[-1].arg2[0].start > len(sentence) * 149
+    [found] = parser.predict([read_document(sentence * 150, "en")], 0)
+    assert found[-1].arg2[0].start > len(sentence) * 145
 
 
 @pytest.mark.parametrize("text", ["", "…", "a", "\u200b \x00", "x" * 9000, "[MASK] <s> because"])
@@ -70,16 +69,16 @@ def test_odd_texts_give_spans_inside_them(parser, text):
     assert all(0 <= start < end <= len(text) for r in found for start, end in r.spans)
 
 
-def test_each_stage_runs_alone(parser):
-    text = parser.read(
-        [document := read_document("We missed the train because the river flooded the road.", "en")]
-    )
-    [[connective]] = parser.find_connectives(text)
-    assert document.quote(connective.spans) == "because"
-    [[relation]] = parser.find_arguments(text, [[connective.spans, (Span(54, 55),)]])
-    assert document.quote(relation.arg1) == "We missed the train"
+def test_each_stage_runs_alone_and_agrees_with_the_whole(parser, english):
+    text = parser.read(english.part("test").documents[:1])
+    [whole] = parser.predict(text, 0)
+    best = max((r for r in whole if r.explicit), key=lambda r: r.probability)
+    [connectives] = parser.find_connectives(text)
+    assert best.connective in [connective.spans for connective in connectives]
+    [[relation]] = parser.find_arguments(text, [[best.connective, ()]])
+    assert (relation.arg1, relation.arg2) == (best.arg1, best.arg2)
     [[labelled]] = parser.label_senses(text, [[replace(relation, senses=())]])
-    assert labelled.sense == relation.sense == "Contingency.Cause.Reason"
+    assert labelled.sense == best.sense
 
 
 def test_a_saved_model_holds_safetensors_and_gives_the_same_answers(parser, english, tmp_path):

@@ -14,7 +14,7 @@ from discourse_core.encoder.reading import Reading
 from discourse_core.learning.arrays import Array
 from discourse_core.learning.pretrained import Pretrained, cover
 
-WIDTH, MARGIN = 510, 24  # pieces that the encoder reads at once, and of context at each end
+WIDTH, MARGIN = 384, 24  # pieces that the encoder reads at once, and of context at each end
 
 
 def as_safetensors(weights: Mapping[str, Tensor]) -> bytes:
@@ -26,6 +26,7 @@ class Network(nn.Module):
     def __init__(self, pretrained: Pretrained, rank: int, senses: int, dropout: float = 0) -> None:
         super().__init__()
         self.tokenizer, self.encoder, _ = pretrained
+        self.encoder.set_attn_implementation("eager")  # on a CPU, plain matrix products are faster
         add_adapters(self.encoder, rank)
         size = self.encoder.config.hidden_size
         self.width = min(WIDTH, self.tokenizer.model_max_length - 2)

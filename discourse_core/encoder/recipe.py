@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 20
-    layers: int = 10  # of the encoder, from the bottom; the top ones add more time than accuracy
+    epochs: int = 10
+    layers: int = 10  # of the encoder, from the bottom; the rest are dropped, for speed
     rank: int = 16  # of the adapters; with 0 the encoder stays frozen
-    width: int = 510  # pieces in a crop
-    batch: int = 1600  # pieces in a step
-    adapter_rate: float = 1e-3
+    width: int = 384  # pieces in a crop
+    batch: int = 800  # pieces in a step
+    adapter_rate: float = 7e-4
     head_rate: float = 1e-3
     weight_decay: float = 0.05
     dropout: float = 0.2
-    masking: float = 0.1  # the share of pieces that are hidden, afresh in each epoch
+    masking: float = 0.05  # the share of pieces that are hidden, afresh in each epoch
     smoothing: float = 0.05
     side_weight: float = 0.1  # of the losses for tags and dependencies
     seed: int = 0

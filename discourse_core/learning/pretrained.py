@@ -72,6 +72,7 @@ def load_pretrained(base: Base) -> Pretrained:
         elif not revision:  # a download lands in a folder that is named after its commit
             revision = Path(hf_hub_download(name, "config.json")).parent.name
         config = transformers.AutoConfig.from_pretrained(name, revision=revision)
+        config.attention_probs_dropout_prob = 0.0  # it would make training a quarter slower
         if base.layers:
             config.num_hidden_layers = min(base.layers, config.num_hidden_layers)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
