@@ -36,6 +36,7 @@ parts:
       - file: notebooks/zh_parsing
       - file: notebooks/zh_encoder
       - file: notebooks/en_encoder
+      - file: notebooks/zh_network
       - file: book/speed
   - caption: Do it yourself
     chapters:

@@ -7,9 +7,8 @@ import sys
 import numpy as np
 import pytest
 from tiny import cache, make_model, tiny  # noqa: F401
-from writers import write
 
-from discourse_core import DiscourseError, label, parse
+from discourse_core import DiscourseError, label, load_runs, parse
 from discourse_core.document import UnitPair
 from discourse_core.improved.frozen import pair_vectors, word_vectors
 from discourse_core.learning.pretrained import PINNED, Base, as_base, best_device, load_pretrained
@@ -71,57 +70,46 @@ def test_emulated_bfloat16_is_not_used_on_a_gpu(monkeypatch):
     assert best_device() == ("cuda", torch.float32)
 
 
-def test_train_parse_and_label(tiny, tmp_path, discourse):
+def test_train_parse_label_evaluate_and_train_further(tiny, english, chinese, tmp_path, discourse):
+    """This tests the path. What the network learns is tested in test_network.py."""
+    assert discourse("train", "sample", "--encoder", tiny, "--epochs", 3, "--out", tmp_path)[0] == 0
+    for corpus in english, chinese:
+        path, text = (
+            tmp_path / f"{corpus.language}-encoder.npz",
+            next(iter(corpus.documents.values())).text,
+        )
+        assert any(relation.explicit for relation in parse(text, model=path))
+        assert load_model(path).parser.base.digest
+    assert load_model(path).labeller.encoder.digest
+    assert label("虽然他很累，", "但是他继续工作。", model=path).coarse == "comparison"
+
+    path, further = tmp_path / "en-encoder.npz", tmp_path / "further.npz"
+    assert parse("", model=path) == []
+    assert 0 < label("We missed the train", "because it rained.", model=path).fine_probability <= 1
     assert (
-        discourse(
-            "train",
-            "sample",
-            "--system",
-            "encoder",
-            "--encoder",
-            tiny,
-            "--epochs",
-            6,
-            "--out",
-            tmp_path,
-        )[0]
-        == 0
+        "parser"
+        in discourse("evaluate", "sample", "--language", "en", "--model", path, "--json")[1]
     )
-    english, chinese = tmp_path / "en-encoder.npz", tmp_path / "zh-encoder.npz"
-    assert (
-        parse("We missed the train because the river flooded the road.", model=english)[0].sense
-        == "Contingency.Cause.Reason"
-    )
-    assert parse("", model=english) == []
-    assert (
-        label("We missed the train", "because the river flooded the road.", model=english).coarse
-        == "contingency"
-    )
-    assert load_model(chinese).labeller.encoder.digest and load_model(english).parser.base.digest
-    assert discourse("evaluate", "sample", "--language", "en", "--model", english)[0] == 0
-    assert label("虽然他很累，", "但是他继续工作。", model=chinese).coarse == "comparison"
-    assert (
-        "<所以>"
-        in discourse(
-            "parse", write(tmp_path / "a.txt", "外面下大雨，所以我们没出门。"), "--model", chinese
-        )[1]
-    )
+    command = "train", "sample", "--epochs", 1, "--out", further, "--start", path, "--language"
+    assert "not a fine-tuned Chinese network" in discourse(*command, "zh")[2]
+    assert discourse(*command, "en")[0] == 0
+    assert load_model(further).parser.base == load_model(path).parser.base
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["en_encoder", "zh_encoder"])
-def test_the_chapters_run(tiny, tmp_path, name):
-    given = ["-p", "corpus", "sample", "-p", "encoder", tiny, "-p", "out", "."] + [
-        "-p",
-        "folds",
-        "2",
-    ] * (name == "zh_encoder")
+@pytest.mark.parametrize(
+    ("name", "more"),
+    [("en_encoder", "epochs 1"), ("zh_network", "epochs 1"), ("zh_encoder", "folds 2")],
+)
+def test_the_chapters_run(tiny, tmp_path, name, more):
+    given = ["-p", "corpus", "sample", "-p", "encoder", tiny, "-p", "out", ".", "-p", *more.split()]
     subprocess.run(
         [sys.executable, "-m", "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", *given],
         cwd=tmp_path,
         check=True,
     )
-    assert len(list(tmp_path.glob("predictions/*-encoder-*"))) >= 2
+    assert list(load_runs(tmp_path)["notebook"]) == [name]
+    assert len(list(tmp_path.glob("*/predictions/*-encoder-*"))) >= 2 or name == "zh_network"
 
 
 def test_the_default_system_needs_no_torch():

@@ -12,7 +12,8 @@ class Experiment(NamedTuple):
 # Longest first, so that the notebooks that run side by side finish together.
 EXPERIMENTS = {
     "zh_encoder": Experiment("zh", ("pairs",), encoder=True),
-    "en_encoder": Experiment("en", ("text", "trees", "dependencies", "non-explicit"), encoder=True),
+    "en_encoder": Experiment("en", ("text", "non-explicit"), encoder=True),
+    "zh_network": Experiment("zh", ("text", "non-explicit"), encoder=True),
     "prompting": Experiment("en", ("non-explicit",), encoder=True),
     "en_raw": Experiment("en", ("text", "non-explicit")),
     "zh_fine": Experiment("zh", ("pairs",)),

@@ -84,6 +84,8 @@ TYPES: dict[str, Any] = {
     # Ours
     "shares": _list_of(_Share),
     "encoder": str,
+    "retrain": bool,
+    "epochs": _Count,
     # The third week of the course
     "language_model": str,
     "instances": _Count,
