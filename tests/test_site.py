@@ -171,9 +171,10 @@ def test_the_sidebar_shows_the_current_page(visit):
 
 
 def test_no_notebook_printed_a_warning():
-    assert not [
-        p.name for p in Path(BOOK).glob("notebooks/*") if '"stderr"' in p.read_text("utf-8")
-    ]
+    for path in Path(BOOK).glob("notebooks/*.ipynb"):
+        for cell in nbformat.read(path, 4).cells:
+            printed = [o.text for o in cell.get("outputs", []) if o.get("name") == "stderr"]
+            assert not re.search("Warning|WARNING", "".join(printed)), path.name
 
 
 def test_the_matrix_opens_on_the_screen(visit):

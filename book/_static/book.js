@@ -43,8 +43,11 @@
     if (article) new ResizeObserver(() => width !== (width = article.clientWidth) && requestAnimationFrame(fit)).observe(article);
     document.addEventListener("toggle", fit, true);
     const link = document.querySelector(".bd-sidebar-primary a.current");
-    // On a phone the link has no size until the sidebar opens.
-    if (link) new ResizeObserver(() => link.offsetWidth && showCurrentPage(link)).observe(link);
+    if (!link) return;
+    showCurrentPage(link);
+    // On a phone the theme moves the sidebar into a dialog when it opens.
+    const dialog = document.getElementById("pst-primary-sidebar-modal");
+    if (dialog) new MutationObserver(() => showCurrentPage(link)).observe(dialog, { attributeFilter: ["open"] });
   });
 
   // From disk a browser ignores `download`. publishing/downloads.py puts a script beside each file.
