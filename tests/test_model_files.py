@@ -63,7 +63,8 @@ def test_models_of_format_1_still_give_their_answers(language):
 
 
 def test_the_shipped_models_fit_their_budget():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) <= 25_000_000
+    for pattern, budget in ("*-improved.npz", 12_000_000), ("*", 40_000_000):
+        assert 0 < sum(path.stat().st_size for path in SHIPPED.glob(pattern)) <= budget
 
 
 @pytest.mark.parametrize("member", ["header.npy", "array0.npy"])

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from discourse_core.document import EXPLICIT, Document, Relation, Span, Spans
 from discourse_core.encoder.calibration import Evidence
-from discourse_core.improved.stages.output import Style, _divide
+from discourse_core.improved.stages.output import Style, divide_marks
 
 
 def to_relation(
@@ -38,8 +38,8 @@ def _argument(document: Document, stretch: range, gaps: Collection[int], style: 
         first, *rest = run
         last = rest[-1] if rest else first
         if style.punctuation:
-            first = _divide(tokens, _next_word(document, first, -1), first)
-            last = _divide(tokens, last, _next_word(document, last, +1)) - 1
+            first = divide_marks(tokens, _next_word(document, first, -1), first)
+            last = divide_marks(tokens, last, _next_word(document, last, +1)) - 1
         if not is_gap:
             spans.append(Span(tokens[first].start, tokens[last].end))
     return tuple(spans)

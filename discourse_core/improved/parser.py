@@ -13,7 +13,6 @@ from discourse_core.document import Document, Relation, Spans
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.frozen import word_vectors
 from discourse_core.improved.stages.calibration import Calibration
-from discourse_core.improved.stages.candidates import explicit_candidates, non_explicit_candidates
 from discourse_core.improved.stages.connectives import LIKELY, SURE
 from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.output import Spanner, Style
@@ -64,9 +63,9 @@ class Parser:
         if not (words := self.read(documents)).size:
             return [[] for _ in words.documents]
         reading = self.stages.read(words)
-        explicit = self.stages.propose_explicit(reading)
+        explicit = self.stages.propose(reading, explicit=True)
         threshold = self.calibration.threshold if threshold is None else threshold
-        others = self.stages.propose_non_explicit(reading) if threshold < 1 else None
+        others = self.stages.propose(reading, explicit=False) if threshold < 1 else None
         return self._relations(words, explicit, others, threshold)
 
     def find_connectives(self, documents: Texts) -> list[list[Connective]]:
@@ -89,7 +88,9 @@ class Parser:
         given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
         if not (parts := sorted({parts_of(rows) for rows in given if len(rows)})):
             return [[] for _ in words.documents]
-        explicit = self.stages.propose_explicit(self.stages.read(words, Connectives.of(parts)))
+        explicit = self.stages.propose(
+            self.stages.read(words, Connectives.of(parts)), explicit=True
+        )
         return self._relations(words, explicit, None, threshold=0)
 
     def label_senses(
@@ -114,12 +115,8 @@ class Parser:
 
     def candidate_recall(self, part: Part) -> float:
         """The share of gold relations whose arguments the rankers are offered: a ceiling on recall."""
-        words, conventions = self.read(part.documents), self.stages.conventions
-        reading = self.stages.read(words)
-        explicit = explicit_candidates(*reading, conventions)
-        found = Candidates.join(
-            [explicit, non_explicit_candidates(words, reading.boundaries, conventions)]
-        )
+        reading = self.stages.read(words := self.read(part.documents))
+        found = Candidates.join([self.stages.offer(reading, kind).found for kind in (True, False)])
         held = matches(words, found, place(words, part.relations)).values()
         return len({id(relation) for relations in held for relation in relations}) / len(
             part.flat()

@@ -53,6 +53,11 @@ def running_total(values: Array) -> Array:
     return np.concatenate([[0], np.cumsum(values)])
 
 
+def rough(length: Array) -> Array:
+    """Lengths in bands, each about 1.4 times as wide as the last."""
+    return (2 * np.log2(length + 1)).astype(int)
+
+
 def last_before(mask: Array) -> Array:
     """For each place, the nearest earlier one where the mask holds; else 0.
 

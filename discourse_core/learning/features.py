@@ -78,7 +78,8 @@ class Features:
         return keys
 
     def bag_entries(self, names: Sequence[str]) -> Bag:
-        return Bag(*map(np.concatenate, zip(*pick(self.bags, names), strict=True)))
+        empty = Bag(np.zeros(0, int), np.zeros(0, np.uint32), np.zeros(0, "f4"))
+        return Bag(*map(np.concatenate, zip(empty, *pick(self.bags, names), strict=True)))
 
 
 def _hash(name: str, columns: Sequence[Array]) -> Array:

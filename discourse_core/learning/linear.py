@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,6 +15,7 @@ from discourse_core.learning.features import Features
 from discourse_core.learning.probe import Probe
 
 LARGEST_TABLE = 2**22
+ROWS = 2048  # looked up at a time, to stay in the processor's cache
 
 
 @dataclass
@@ -45,37 +45,47 @@ class Linear:
         columns = self._slots.take(keys & (len(self._slots) - 1))
         return columns, self.keys.take(columns) == keys
 
-    def _blocks(self, features: Features) -> Iterator[Any]:
-        shape = features.size, len(self.keys)
-        if self.templates:
-            columns, known = self._look_up(features.template_keys(self.templates))
-            starts = np.arange(features.size + 1, dtype=np.int32) * len(self.templates)
-            yield csr_array((known.T.ravel().astype("f4"), columns.T.ravel(), starts), shape)
-        if self.bags:
-            rows, keys, values = features.bag_entries(self.bags)
-            columns, known = self._look_up(keys)
-            yield coo_array((values * known, (rows.astype(np.int32), columns)), shape)
+    def _templates(self, keys: Array) -> csr_array:
+        """From templates × rows of keys, a sparse matrix of rows × known features."""
+        (width, size), (columns, known) = keys.shape, self._look_up(keys)
+        entries = (
+            known.T.ravel().astype("f4"),
+            columns.T.ravel(),
+            np.arange(size + 1, dtype="i4") * width,
+        )
+        return csr_array(entries, (size, len(self.keys)))
+
+    def _bags(self, features: Features) -> coo_array:
+        rows, keys, values = features.bag_entries(self.bags)
+        columns, known = self._look_up(keys)
+        entries = values * known, (rows.astype(np.int32), columns)
+        return coo_array(entries, (features.size, len(self.keys)))
 
     def matrix(self, features: Features) -> csr_array:
-        matrix = sum(self._blocks(features), csr_array((features.size, len(self.keys)), dtype="f4"))
+        matrix = self._templates(features.template_keys(self.templates)) + self._bags(features)
         matrix.sum_duplicates()
         return matrix.astype(float)
 
     def scores(self, features: Features) -> Array:
-        sparse = (
-            sum(block @ self._weights[:-1] for block in self._blocks(features)) + self._weights[-1]
+        keys, weights, bias = (
+            features.template_keys(self.templates),
+            self._weights[:-1],
+            self._weights[-1],
         )
+        chunks = (keys[:, at : at + ROWS] for at in range(0, max(features.size, 1), ROWS))
+        sparse = np.vstack([self._templates(chunk) @ weights for chunk in chunks])
+        if self.bags:
+            sparse += self._bags(features) @ weights
         if self.probe and features.dense:
-            return self.probe.mixed(sparse, self.probe.alone(features.dense, features.size))
-        return sparse
+            return self.probe.mixed(sparse + bias, self.probe.alone(features.dense, features.size))
+        return sparse + bias
 
     @classmethod
     def over(cls, features: Features, min_count: int = 2) -> Linear:
         """An untrained model over the features that recur. Of two that collide, the rarer goes."""
         templates, bags = list(features.templates), list(features.bags)
-        seen = [features.template_keys(templates).ravel()] if templates else []
-        seen += [features.bag_entries(bags).keys] if bags else []
-        keys, counts = np.unique(np.concatenate(seen), return_counts=True)
+        seen = np.append(features.template_keys(templates), features.bag_entries(bags).keys)
+        keys, counts = np.unique(seen, return_counts=True)
         keys = keys[np.argsort(-counts, kind="stable")][: (counts >= min_count).sum()]
         keys = np.r_[keys, 0].astype(np.uint32)  # never empty
         size = min(16 * 2 ** len(keys).bit_length(), LARGEST_TABLE)

@@ -22,6 +22,7 @@ from discourse_core.improved.stages.candidates import Conventions
 from discourse_core.improved.stages.connectives import ConnectiveFinder
 from discourse_core.improved.stages.output import Style
 from discourse_core.improved.stages.pipeline import Stages
+from discourse_core.improved.stages.pointers import Pointers
 from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.learning.boosted import Boosted
@@ -77,6 +78,7 @@ _PARTS = (
     Style,
     ConnectiveFinder,
     SenseLabeller,
+    Pointers,
     NetworkParser,
     Curve,
     Base,

@@ -7,7 +7,7 @@ import numpy as np
 
 from discourse_core.improved.stages.gold import Placed
 from discourse_core.improved.stages.words import Words, count
-from discourse_core.learning.arrays import Array, Columns, last_before
+from discourse_core.learning.arrays import Array, Columns, rough, spread
 from discourse_core.learning.features import Features, listed
 from discourse_core.learning.linear import Linear
 from discourse_core.learning.probe import Dense
@@ -34,6 +34,14 @@ TREE_TEMPLATES = listed("""
     opening's label & verbs in opening & subjects in opening & tag[0],
     closing's label & closing's first word, opening's label & first word under closing's head,
 """)
+# For the pointers, to which clauses matter more than sentences.
+CLAUSE_TEMPLATES = listed("""
+    word[-2], word[2], word[-2] & word[-1], word[-1] & tag[0], tag[-1] & word[0],
+    mark & last1[0], mark & last1[-1], mark & clause so far, mark & clause to come & clause's mark,
+    mark & clause's end, mark & sentence so far & sentence to come, mark & same opener,
+    mark & clause's opener's tag & tag[0], word[-1] & clause so far, tag[-1] & tag[0] & clause so far,
+    mark & tag[0] & clause to come,
+""")
 
 
 class Boundaries(NamedTuple):
@@ -50,9 +58,9 @@ class Boundaries(NamedTuple):
         return {f"{kind} at {place}": odds[gaps] for kind, odds in kinds.items()}
 
 
-def describe(words: Words) -> Features:
+def describe(words: Words, clauses: bool) -> Features:
     at, word, tag, label = words.index, words.word, words.tag, words.label
-    opener = last_before((words.before > 0) | words.opens)
+    opener = np.append(0, words.clause[0])[:-1]  # of the clause that holds the word before
     columns = {
         **words.window(at, 2, word=word, tag=tag, label=label),
         **count(words.totals, "so far", words.start, at, most=2),
@@ -62,7 +70,7 @@ def describe(words: Words) -> Features:
         "words to verb": np.minimum(words.next_verb - at, 5),
         "last verb": word[words.last_verb],
         "words since verb": np.minimum(at - words.last_verb, 3),
-        "clause's opener": word[opener],
+        **words.facts("clause's opener", opener),
         "words since opener": np.minimum(at - opener, 8),
         "sentence's opener": word[words.start],
     }
@@ -81,9 +89,31 @@ def describe(words: Words) -> Features:
             "closing's first word": word[low[closing]],
             "first word under closing's head": word[low[head[closing]]],
         }
+    if clauses:
+        _add_clauses(words, opener, features)
     if words.vectors is not None:
         features.dense = Dense(words.vectors_at(at, at - 1), penalty=1)
     return features
+
+
+def _add_clauses(words: Words, opener: Array, features: Features) -> None:
+    at, (_, stop) = words.index, words.clause
+    features.templates = [*features.templates, *CLAUSE_TEMPLATES]
+    features.columns |= {
+        **words.window(at, 1, last1=words.spelling["last1"]),
+        "clause so far": rough(at - opener),
+        "clause to come": rough(stop - at),
+        "sentence so far": rough(at - words.start),
+        "sentence to come": rough(words.stop - at),
+        "clause's end": words.word[stop - 1],
+        "clause's mark": words.after[stop - 1],
+        "same opener": words.word[opener] == words.word,
+    }
+    gaps = np.flatnonzero((words.before > 0) & ~words.opens)
+    for side, span in {"last": (opener[gaps], gaps), "next": (gaps, stop[gaps])}.items():
+        rows, members = spread(*span)
+        features.add_bag(f"{side} clause's words", gaps[rows], words.word[members], length=2)
+        features.add_bag(f"{side} clause's tags", gaps[rows], words.tag[members], length=1)
 
 
 def gold_edges(words: Words, gold: Sequence[Placed]) -> Array:
@@ -103,15 +133,19 @@ def gold_edges(words: Words, gold: Sequence[Placed]) -> Array:
     return np.column_stack([opens, splits, closes])[:-1] & ~words.opens[:, None]
 
 
-def fit_boundaries(words: Words, gold: Sequence[Placed], folds: Array) -> tuple[Linear, Boundaries]:
+def fit_boundaries(
+    words: Words, gold: Sequence[Placed], folds: Array, clauses: bool
+) -> tuple[Linear, Boundaries]:
     """The model, and its held-out log odds."""
     truth = gold_edges(words, gold)
-    model, odds = Linear.fit(describe(words), truth, c=0.2, folds=folds, min_count=3)
+    model, odds = Linear.fit(
+        describe(words, clauses), truth, c=0.1 if clauses else 0.2, folds=folds, min_count=3
+    )
     return model, _with_edges(words, odds)
 
 
-def find_boundaries(words: Words, model: Linear) -> Boundaries:
-    return _with_edges(words, model.scores(describe(words)))
+def find_boundaries(words: Words, model: Linear, clauses: bool) -> Boundaries:
+    return _with_edges(words, model.scores(describe(words, clauses)))
 
 
 def _with_edges(words: Words, odds: Array) -> Boundaries:

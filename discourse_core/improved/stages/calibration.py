@@ -36,7 +36,7 @@ class Calibration:
     def fit(cls, stages: Stages, words: Words, gold: Sequence[Placed]) -> Calibration:
         """Learn from documents that the stages did not train on."""
         reading = stages.read(words)
-        explicit, others = stages.propose_explicit(reading), stages.propose_non_explicit(reading)
+        explicit, others = (stages.propose(reading, explicit) for explicit in (True, False))
         right = _are_right(words, explicit, gold)
         curves = _curve(explicit, right), _curve(others, _are_right(words, others, gold))
         calibration = cls(list(explicit.evidence), *curves)

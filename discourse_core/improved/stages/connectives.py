@@ -14,7 +14,7 @@ from discourse_core.improved.stages.boundaries import Boundaries
 from discourse_core.improved.stages.gold import Placed
 from discourse_core.improved.stages.spans import Connectives, parts_of, rows_of
 from discourse_core.improved.stages.words import Words, count
-from discourse_core.learning.arrays import Array, Columns
+from discourse_core.learning.arrays import Array, Columns, rough, running_total
 from discourse_core.learning.boosted import Boosted, Description
 from discourse_core.learning.features import Features, listed
 from discourse_core.learning.probe import Dense
@@ -22,6 +22,7 @@ from discourse_core.learning.probe import Dense
 # A connective is tried above the first probability, and reported alone above the second. Above the
 # third it gets a relation even if its arguments are in doubt.
 POSSIBLE, LIKELY, SURE = 0.3, 0.4, 0.65
+POSSIBLE_IN_CLAUSES = 0.2  # where few relations are got right, a doubtful one is worth more
 LONGEST_GAP = 40  # words between the parts of "if … then"
 LENGTH_BONUS = 0.2  # added to a probability for each word, where two candidates overlap
 # Each of these is learned for all connectives, and again for each form. [1] is the next word.
@@ -35,6 +36,11 @@ CONTEXT = listed("""
 TREE_CONTEXT = listed("""
     label & head's label, label & head's tag, head, top, head's label & head's tag & top's tag,
     head's label & top's label, head's label & head has subject & head has verb & opens head's phrase,
+""")
+# Whether 就 or 也 counts turns on the other markers near it. A "rival" is the nearest other candidate.
+CLAUSE_CONTEXT = listed("""
+    clause's opener, last clause's opener, next clause's opener, clause so far, clause to come,
+    mark before clause & opens clause, last rival & pauses since rival, next rival & pauses to rival,
 """)
 CATEGORIES = listed("""
     form, tag, label, tag[-1], tag[1], tag[2], label[1], mark before, mark after, next verb's tag,
@@ -70,15 +76,23 @@ class ConnectiveFinder:
                         found.append(((at, stop), (stop + 1 + gap, stop + 1 + gap + len(later))))
         return Connectives.of(found)
 
-    def find(self, words: Words, odds: Boundaries) -> Connectives:
+    def find(self, words: Words, odds: Boundaries, clauses: bool) -> Connectives:
         """The likely connectives, in text order."""
         found = self.candidates(words)
         assert self.model is not None
-        return choose(found, expit(self.model.scores(describe(words, odds, found))))
+        return choose(
+            found, expit(self.model.scores(describe(words, odds, found, clauses))), clauses
+        )
 
     @classmethod
     def fit(
-        cls, words: Words, odds: Boundaries, gold: Sequence[Placed], folds: Array, seed: int
+        cls,
+        words: Words,
+        odds: Boundaries,
+        gold: Sequence[Placed],
+        folds: Array,
+        clauses: bool,
+        seed: int,
     ) -> tuple[ConnectiveFinder, Connectives]:
         """The finder, and what its linear part finds in training documents that it has not seen."""
         truth = {parts_of(item.connective) for item in gold if len(item.connective)}
@@ -86,16 +100,16 @@ class ConnectiveFinder:
         finder = cls([[list(first), list(later)] for first, later in sorted(seen)])
         found = finder.candidates(words)
         right = np.array([parts in truth for parts in found.parts()], dtype=bool)
-        description, folds = describe(words, odds, found), folds[found.start]
+        description, folds = describe(words, odds, found, clauses), folds[found.start]
         finder.model, held_out = Boosted.fit(
             description, right, folds, c=0.3, rounds=200, leaves=15, seed=seed
         )
-        return finder, choose(found, expit(held_out))
+        return finder, choose(found, expit(held_out), clauses)
 
 
-def choose(found: Connectives, chances: Array) -> Connectives:
+def choose(found: Connectives, chances: Array, clauses: bool) -> Connectives:
     """The likely candidates. Of two that overlap, the likelier wins, or the longer if both are sure."""
-    found = replace(found, chance=chances)[chances > POSSIBLE]
+    found = replace(found, chance=chances)[chances > (POSSIBLE_IN_CLAUSES if clauses else POSSIBLE)]
     parts, kept = found.parts(), np.zeros(len(found), bool)
     taken: set[int] = set()
     for at in np.argsort(-(found.chance + LENGTH_BONUS * found.size), kind="stable").tolist():
@@ -105,7 +119,7 @@ def choose(found: Connectives, chances: Array) -> Connectives:
     return found[kept]
 
 
-def describe(words: Words, odds: Boundaries, found: Connectives) -> Description:
+def describe(words: Words, odds: Boundaries, found: Connectives, clauses: bool) -> Description:
     first, last, later = found.start, found.stop - 1, np.minimum(found.later_start, words.size - 1)
     last_verb, next_verb = words.last_verb[first], words.next_verb[last]
     # A candidate may be part of a longer one, as "if" is of "if … then" and of "even if".
@@ -148,6 +162,9 @@ def describe(words: Words, odds: Boundaries, found: Connectives) -> Description:
     if words.head is not None:
         context, categories = context + TREE_CONTEXT, categories + TREE_CATEGORIES
         _add_tree(words, words.head, found, numbers, columns)
+    if clauses:
+        context = context + CLAUSE_CONTEXT
+        _add_clauses(words, odds, found, numbers, columns)
     templates = ["form", *context, *(f"form & {template}" for template in context)]
     features = Features(len(found), numbers | columns, templates)
     if words.vectors is not None:
@@ -179,3 +196,33 @@ def _add_tree(
     columns["opens head's phrase"] = low[head] == found.start
     for name, at in ("head", head), ("top", top):
         columns |= words.facts(name, at)
+
+
+def _add_clauses(
+    words: Words, odds: Boundaries, found: Connectives, numbers: Columns, columns: Columns
+) -> None:
+    (opener, closer), first = words.clause, found.start
+    start, stop = opener[first], closer[found.stop - 1]
+    pauses = running_total(opener == words.index)
+    last = np.searchsorted(first, first) - 1
+    following = np.searchsorted(first, found.stop)
+    for name, span, rival in ("last", "since", last), ("next", "to", following):
+        at = first.take(rival, mode="clip")
+        there = (rival >= 0) & (rival < len(found)) & (words.document[at] == words.document[first])
+        columns[f"{name} rival"] = words.word[at] * there
+        numbers[f"pauses {span} rival"] = np.where(
+            there, np.minimum(abs(pauses[at + 1] - pauses[first + 1]), 3), 3
+        )
+    numbers |= {
+        "clause so far": rough(first - start),
+        "clause to come": rough(stop - found.stop),
+        **odds.at("clause's start", start),
+        **odds.at("clause's stop", stop),
+    }
+    columns |= {
+        "clause's opener": words.word[start],
+        "last clause's opener": words.word[opener[start - 1]] * ~words.opens[start],
+        "next clause's opener": words.near(words.word, stop - 1, 1),
+        "mark before clause": words.before[start],
+        "opens clause": first == start,
+    }

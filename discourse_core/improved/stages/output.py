@@ -44,8 +44,10 @@ class Spanner:
             if self.style.punctuation and not bare:
                 # Marks between two words go left, unless they touch only the word on the right.
                 ends = self.words.new_document
-                first = _divide(tokens, -1 if ends[start] else self.tokens[start - 1], first)
-                last = _divide(tokens, last, len(tokens) if ends[stop] else self.tokens[stop]) - 1
+                first = divide_marks(tokens, -1 if ends[start] else self.tokens[start - 1], first)
+                last = (
+                    divide_marks(tokens, last, len(tokens) if ends[stop] else self.tokens[stop]) - 1
+                )
             found.append(Span(tokens[first].start, tokens[last].end))
         return tuple(found)
 
@@ -68,7 +70,7 @@ class Spanner:
             )
 
 
-def _divide(tokens: Spans, left: int, right: int) -> int:
+def divide_marks(tokens: Spans, left: int, right: int) -> int:
     """The first token that goes with the word at ``right``, given the word before it at ``left``."""
     at = right
     while 0 <= at - 1 > left and right < len(tokens) and tokens[at - 1].end == tokens[at].start:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -18,9 +18,11 @@ from discourse_core.improved.stages.candidates import (
     non_explicit_candidates,
 )
 from discourse_core.improved.stages.connectives import ConnectiveFinder
+from discourse_core.improved.stages.gaps import Gaps
 from discourse_core.improved.stages.gold import Placed, matches
+from discourse_core.improved.stages.pointers import WIDE, Pointers, held_out_offers
 from discourse_core.improved.stages.senses import SenseLabeller
-from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
+from discourse_core.improved.stages.spans import Candidates, Connectives, Offer, parts_of
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array, Columns, best_in_groups
 from discourse_core.learning.boosted import Boosted
@@ -53,6 +55,7 @@ class Stages:
     explicit: Boosted
     non_explicit: Boosted
     senses: SenseLabeller
+    pointers: Pointers | None = None  # with none, each argument keeps within a sentence
 
     @classmethod
     def fit(cls, words: Words, gold: Sequence[Placed], seed: int) -> Stages:
@@ -64,45 +67,55 @@ class Stages:
                 "Give it more documents."
             )
         folds = words.document % 3
-        boundaries, odds = fit_boundaries(words, gold, folds)
-        finder, connectives = ConnectiveFinder.fit(words, odds, explicit, folds, seed)
         conventions = Conventions.learn(words, gold)
+        # An encoder's probes would take too long over all that the pointers offer.
+        wide = conventions.partial_sentences and words.vectors is None
+        boundaries, odds = fit_boundaries(words, gold, folds, clauses=wide)
+        finder, connectives = ConnectiveFinder.fit(words, odds, explicit, folds, wide, seed)
+        reading = Reading(words, odds, connectives)
 
-        def ranker(found: Candidates, truth: Sequence[Placed], **size: int) -> Boosted:
-            right = np.isin(np.arange(len(found)), list(matches(words, found, truth)))
-            description = ranking.describe(words, odds, connectives, found)
-            return Boosted.fit(description, right, folds[found.start2], c=0.1, seed=seed, **size)[0]
+        def ranker(offer: Offer, truth: Sequence[Placed], **settings: Any) -> Boosted:
+            right = np.isin(np.arange(len(offer.found)), list(matches(words, offer.found, truth)))
+            description, own_folds = ranking.describe(*reading, offer), folds[offer.found.start2]
+            return Boosted.fit(description, right, own_folds, seed=seed, **settings)[0]
 
-        given = Connectives.of(parts_of(item.connective) for item in explicit)
-        return cls(
-            boundaries,
-            finder,
-            conventions,
-            ranker(
-                explicit_candidates(words, odds, given, conventions), explicit, rounds=90, leaves=63
-            ),
-            ranker(non_explicit_candidates(words, odds, conventions), others, rounds=70, leaves=31),
-            SenseLabeller.fit(words, gold),
-        )
+        given, pointers = Connectives.of(parts_of(item.connective) for item in explicit), None
+        if wide:
+            pointers = Pointers.fit(gaps := Gaps(*reading), gold, seen=np.ones(words.size, bool))
+            marked, unmarked = held_out_offers(gaps, gold, given)
+            first = ranker(marked, explicit, c=0.03, rounds=80, leaves=31)
+            second = ranker(unmarked, others, c=0.03, rounds=80, leaves=31)
+        else:
+            marked = Offer(explicit_candidates(words, odds, given, conventions), {})
+            unmarked = Offer(non_explicit_candidates(words, odds, conventions), {})
+            first = ranker(marked, explicit, c=0.1, rounds=90, leaves=63)
+            second = ranker(unmarked, others, c=0.1, rounds=70, leaves=31)
+        senses = SenseLabeller.fit(words, gold, c_non_explicit=0.06 if wide else 0.15)
+        return cls(boundaries, finder, conventions, first, second, senses, pointers)
 
     def read(self, words: Words, given: Connectives | None = None) -> Reading:
-        odds = find_boundaries(words, self.boundaries)
-        return Reading(words, odds, self.connectives.find(words, odds) if given is None else given)
+        odds = find_boundaries(words, self.boundaries, clauses := bool(self.pointers))
+        found = self.connectives.find(words, odds, clauses) if given is None else given
+        return Reading(words, odds, found)
 
-    def propose_explicit(self, reading: Reading) -> Proposals:
-        found = explicit_candidates(*reading, self.conventions)
-        return self._best(self.explicit, reading, found, floor=-np.inf)
+    def offer(self, reading: Reading, explicit: bool) -> Offer:
+        """The candidates for the connectives, or for the gaps."""
+        words, odds, connectives = reading
+        if self.pointers:
+            gaps = Gaps(words, odds, connectives)
+            anchors = connectives if explicit else Connectives.absent(gaps.splits)
+            return self.pointers.grow(gaps, anchors, WIDE)
+        if explicit:
+            return Offer(explicit_candidates(words, odds, connectives, self.conventions), {})
+        return Offer(non_explicit_candidates(words, odds, self.conventions), {})
 
-    def propose_non_explicit(self, reading: Reading) -> Proposals:
-        found = non_explicit_candidates(reading.words, reading.boundaries, self.conventions)
-        return self._best(self.non_explicit, reading, found, floor=UNLIKELY)
-
-    def _best(
-        self, ranker: Boosted, reading: Reading, found: Candidates, floor: float
-    ) -> Proposals:
-        scores = ranker.scores(ranking.describe(*reading, found)) if len(found) else np.zeros(0)
+    def propose(self, reading: Reading, explicit: bool) -> Proposals:
+        """Rank each anchor's candidates, and give the best one a sense."""
+        offer = self.offer(reading, explicit)
+        found, ranker = offer.found, self.explicit if explicit else self.non_explicit
+        scores = ranker.scores(ranking.describe(*reading, offer)) if len(found) else np.zeros(0)
         best = best_in_groups(found.anchor, scores)
-        best = best[scores[best] > floor]
+        best = best[explicit | (scores[best] > UNLIKELY)]
         rivals = np.bincount(found.anchor, np.exp(scores))[found.anchor[best]]
         table = self.senses.probabilities(reading.words, found[best])
         chances = {

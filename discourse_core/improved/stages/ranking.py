@@ -7,7 +7,7 @@ over both arguments. The "anchor" is the connective's first word, or the word af
 import numpy as np
 
 from discourse_core.improved.stages.boundaries import Boundaries
-from discourse_core.improved.stages.spans import Candidates, Connectives
+from discourse_core.improved.stages.spans import Candidates, Connectives, Offer
 from discourse_core.improved.stages.words import Words, among, count
 from discourse_core.learning.arrays import Array, Columns, running_total
 from discourse_core.learning.boosted import Description
@@ -29,6 +29,11 @@ TEMPLATES = listed("""
     layout & Arg1's opener's tag & Arg2's body's tag & form,
     layout & mark before Arg2 & Arg2's opener & Arg1's end's tag, layout & Arg1's end,
     form & layout & sentence's opener, layout & mark after Arg1 & mark after Arg2,
+""")
+# Where the pointers have weighed the words already.
+FEW_TEMPLATES = listed("""
+    form & layout, form & layout & Arg1's opener, form & layout & Arg1's head's tag & Arg2's head's tag,
+    layout & Arg1's head, layout & Arg2's head,
 """)
 TREE_TEMPLATES = listed("""
     form & layout & where Arg2 hangs & Arg2's head's label,
@@ -55,13 +60,11 @@ class _Places:
         self.body = np.minimum(found.connective.stop, found.stop2 - 1)
 
 
-def describe(
-    words: Words, odds: Boundaries, markers: Connectives, found: Candidates
-) -> Description:
+def describe(words: Words, odds: Boundaries, markers: Connectives, offer: Offer) -> Description:
     """``markers`` holds all of the text's connectives."""
-    at = _Places(words, found)
-    numbers, columns = _numbers(at, odds, markers), _words(at, markers)
-    templates, categories = TEMPLATES, CATEGORIES
+    at = _Places(words, found := offer.found)
+    numbers, columns = _numbers(at, odds, markers) | offer.numbers, _words(at, markers)
+    templates, categories = FEW_TEMPLATES if offer.numbers else TEMPLATES, CATEGORIES
     if words.head is not None:
         templates, categories = templates + TREE_TEMPLATES, categories + TREE_CATEGORIES
         _add_tree(at, words.head, numbers, columns)

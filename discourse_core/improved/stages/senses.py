@@ -104,7 +104,7 @@ class SenseLabeller:
         return shares(scores)
 
     @classmethod
-    def fit(cls, words: Words, gold: Sequence[Placed]) -> SenseLabeller:
+    def fit(cls, words: Words, gold: Sequence[Placed], c_non_explicit: float) -> SenseLabeller:
         gold = [item for item in gold if len(item.connective) or not item.relation.explicit]
         counts = Counter(sense for item in gold for sense in item.relation.senses)
         floor = min(MIN_COUNT, max(counts.values()))
@@ -113,11 +113,9 @@ class SenseLabeller:
         )
         targets = np.array([[sense in item.relation.senses for sense in senses] for item in gold])
         found, models = as_candidates(gold), []
-        for chosen in _kinds(found):
+        for chosen, c in zip(_kinds(found), (c_non_explicit, 0.15), strict=True):
             folds = None if words.vectors is None else words.document[found.start2[chosen]] % 3
-            models.append(
-                Linear.fit(describe(words, found[chosen]), targets[chosen], c=0.15, folds=folds)[0]
-            )
+            models.append(Linear.fit(describe(words, found[chosen]), targets[chosen], c, folds)[0])
         return cls(senses, models)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from discourse_core.document import unbroken
 from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array, Table
+from discourse_core.learning.arrays import Array, Columns, Table
 
 Piece = tuple[int, int]  # a start and a stop
 Parts = tuple[Piece, Piece]  # of a connective, as in "if … then"; the later is mostly empty
@@ -143,3 +144,10 @@ class Candidates(Table):
             self.stop1 <= self.start2, ARG1_FIRST, np.where(other, ARG2_FIRST, AROUND)
         )
         return np.where(apart > 0, AROUND + apart, inside)
+
+
+class Offer(NamedTuple):
+    """Candidates, with whatever numbers their maker has for the ranker."""
+
+    found: Candidates
+    numbers: Columns

@@ -76,7 +76,7 @@ def _neighbours(words: Words) -> Features:
 
 def _function(words: Words) -> Features:
     at = words.index
-    opener = np.maximum.accumulate(at * ((words.before > 0) | words.opens))
+    opener, _ = words.clause
     finite = np.minimum(np.append(first_from(words.is_finite)[1:], words.size), words.stop - 1)
     columns = {
         **words.window(at, 3, word=words.word, tag=words.tag),

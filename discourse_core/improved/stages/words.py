@@ -228,6 +228,12 @@ class Words:
         return np.minimum(first_from(self.is_verb), self.stop - 1)
 
     @cached_property
+    def clause(self) -> tuple[Array, Array]:
+        """Where each word's clause starts and stops: at the nearest punctuation or sentence edge."""
+        pause = np.append((self.before > 0) | self.opens, True)
+        return last_before(pause)[1:], first_from(pause)[1:]
+
+    @cached_property
     def linker(self) -> Array:
         """The last conjunction, preposition or wh-word before each word; else the sentence's start."""
         return np.maximum(last_before(among(self.tag, "CC IN TO WDT WP WRB c p")), self.start)
