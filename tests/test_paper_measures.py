@@ -142,7 +142,7 @@ def test_stray_full_stops_cost_only_the_relations_that_keep_them(english):
     assert (
         plain.f1("arg12", "non_explicit").value > sentences.f1("arg12", "non_explicit").value == 0
     )
-    assert sentences.f1("arg12", "explicit").value >= plain.f1("arg12", "explicit").value
+    assert sentences.f1("arg12", "explicit").value == plain.f1("arg12", "explicit").value
     assert every.f1("arg12", "explicit").value < sentences.f1("arg12", "explicit").value
 
 

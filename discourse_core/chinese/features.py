@@ -131,12 +131,13 @@ class Collocations(Feature):
 
     def fit(self, pairs: Pairs, labels: Any = None) -> Self:
         self.words_ = number(unit for pair in pairs for unit in words(pair))
-        first, second = self._presence(pairs)
-        joint = (first.T @ second).tocoo()
+        first, second = self._presence(pairs)  # instance × word
+        joint = (first.T @ second).tocoo()  # word of unit 1 × word of unit 2
         frequent = joint.data >= self.min_count
         left, right, together = joint.row[frequent], joint.col[frequent], joint.data[frequent]
-        pmi = np.log(together * len(pairs) / (first.sum(0).A1[left] * second.sum(0).A1[right]))
-        best = np.lexsort((right, left, -together, -pmi))[: self.top]
+        left_count, right_count = first.sum(axis=0).A1[left], second.sum(axis=0).A1[right]
+        pmi = np.log(together * len(pairs) / (left_count * right_count))
+        best = np.lexsort((right, left, -together, -pmi))[: self.top]  # by PMI, then by count
         self.left_, self.right_, self.counts_ = left[best], right[best], together[best]
         return self
 

@@ -114,16 +114,18 @@ def markers(pair: UnitPair) -> list[Link]:
 
 def marker_sum(links: Iterable[Link]) -> list[int]:
     """§4.2.1: for each unit, 6 sums over single markers and 4 over pairs; then 4 across units."""
-    sums = [0] * 24
+    singles = [[0] * 6, [0] * 6]  # by unit: the four classes, then forward and backward
+    pairs = [[0] * 4, [0] * 4]  # by unit
+    across = [0] * 4
     for link in links:
-        values, start = link.marker.class_vector(), 10 * link.words[0].unit
+        marker, unit = link.marker, link.words[0].unit
         if link.is_pair:
-            start = 20 if link.crosses else start + 6
+            sums, values = across if link.crosses else pairs[unit], marker.class_vector()
         else:
-            values += [link.marker.forward, link.marker.backward]
-        for at, value in enumerate(values, start):
+            sums, values = singles[unit], [*marker.class_vector(), marker.forward, marker.backward]
+        for at, value in enumerate(values):
             sums[at] += value
-    return sums
+    return singles[0] + pairs[0] + singles[1] + pairs[1] + across
 
 
 def major_marker(links: Iterable[Link]) -> Link | None:

@@ -1,7 +1,7 @@
 """§2.1.2: label each candidate constituent as Arg1, Arg2 or NULL, and assemble the arguments."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,14 @@ from discourse_core.english.pruning import LABELS, Candidate, connective_node, g
 from discourse_core.tree import Node
 
 ARG1, ARG2, NULL = range(3)
+
+
+class Claim(NamedTuple):
+    """An argument's claim on the words of one candidate."""
+
+    label: str
+    probability: float
+    tokens: range
 
 
 def path_between(source: Node, target: Node) -> str:
@@ -123,12 +131,14 @@ class ArgumentLabeller(BaseEstimator):
     def find(self, document: Document, connective: Tokens) -> tuple[Tokens, Tokens]:
         """Each argument is the union of its candidates, less the connective."""
         candidates = prune(document, connective, self.previous, self.rest)
-        labelled = zip(self.label(document, connective, candidates), candidates, strict=True)
-        owner = {}
-        for (label, _), candidate in sorted(
-            labelled, key=lambda item: (item[0][0].lower() == self.contested, item[0][1])
-        ):
-            if label != "NULL":  # later claims are stronger, and overwrite
-                owner.update({i: label for i in candidate.tokens if i not in connective})
+        labelled = self.label(document, connective, candidates)
+        claims = [
+            Claim(label, probability, candidate.tokens)
+            for (label, probability), candidate in zip(labelled, candidates, strict=True)
+            if label != "NULL"
+        ]
+        # Candidates may overlap. The weakest claim on a word goes first, and is overwritten.
+        claims.sort(key=lambda claim: (claim.label.lower() == self.contested, claim.probability))
+        owner = {i: claim.label for claim in claims for i in claim.tokens if i not in connective}
         arg1, arg2 = (tuple(sorted(i for i in owner if owner[i] == name)) for name in LABELS[:2])
         return arg1, arg2

@@ -209,3 +209,15 @@ def with_nearest(
         rows[name] = [*map(as_printed, figures), label, rerun.get(label)]
     heads = [*((PRINTED, c) for c in columns), (RERUN, "nearest label"), (RERUN, rerun.name)]
     return pd.DataFrame(list(rows.values()), list(rows), pd.MultiIndex.from_tuples(heads), object)
+
+
+def closest_to(
+    printed: Mapping[str, Any], rows: Mapping[str, Mapping[str, Any]], columns: Sequence[str]
+) -> tuple[str, float]:
+    """The row whose largest difference from the printed one is the least, and that difference.
+
+    >>> closest_to({"x": 5, "y": 5}, {"a": {"x": 5, "y": 2}, "b": {"x": 3, "y": 7}}, "xy")
+    ('b', 2)
+    """
+    apart = {name: max(abs(row[c] - printed[c]) for c in columns) for name, row in rows.items()}
+    return min(apart.items(), key=lambda item: item[1])

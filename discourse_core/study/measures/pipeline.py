@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 from discourse_core.corpora.corpus import Part
@@ -73,12 +74,19 @@ def score_cause(reruns: Reruns, settings: Settings, part: Part) -> ParserReport:
     parser = reruns.parser({name: value for name, value in settings.items() if name != "stray"})
     predicted = parser.predict(part.documents)
     if stray := settings.get("stray"):
+
+        def slips(relation: Relation) -> bool:
+            return stray == "all" or not relation.explicit
+
         untrimmed = replace(parser, trim=False).predict(part.documents)
         predicted = [
-            [trim_edges(d, r) if r.explicit and stray != "all" else r for r in relations]
-            for d, relations in zip(part.documents, untrimmed, strict=True)
+            [*filterfalse(slips, usual), *filter(slips, whole)]
+            for usual, whole in zip(predicted, untrimmed, strict=True)
         ]
-        gold = [tuple(trim_edges(d, r) for r in found) for d, found in zip(*part, strict=True)]
+        gold = [
+            tuple(trim_edges(document, r) if slips(r) else r for r in relations)
+            for document, relations in zip(*part, strict=True)
+        ]
         part = Part(part.documents, gold)
     return reruns.report(part, predicted, settings["scorer"])
 
