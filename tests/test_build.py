@@ -2,18 +2,21 @@
 
 import gzip
 import shutil
+from contextlib import closing, suppress
 from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 from writers import write, write_annotator
 
 from discourse_core import DiscourseError
 from discourse_core.publishing import build as building
+from discourse_core.publishing.execute import Job, execute
 from discourse_core.publishing.plan import Options, make_plan, read_options
 from discourse_core.study import fingerprint
 from discourse_core.study.results import read_results
-from discourse_core.study.sources import ROOT
+from discourse_core.study.sources import ROOT, read_notebook
 
 FORMAT_1 = Path(__file__).with_name("stored") / "results-format1.json.gz"
 
@@ -199,3 +202,18 @@ def test_a_small_table_runs_what_it_can(chinese, tmp_path):
     assert (
         "Lower min_count" in plan.not_run["zh_fine"] and "connectives" in plan.not_run["zh_markers"]
     )
+
+
+def test_a_failure_stops_the_other_notebooks_and_what_they_started(root, tmp_path):
+    mark, jobs = tmp_path / "pid", {}
+    slow = f"import subprocess, sys, pathlib\np = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\npathlib.Path({str(mark)!r}).write_bytes(b'%d' % p.pid)\np.wait()"
+    failing = f"import os, time\nwhile not os.path.exists({str(mark)!r}): time.sleep(0.1)\n1 / 0"
+    for name, code in ("slow", slow), ("failing", failing):
+        set_cells(root, "# Chapter", code)
+        jobs[tmp_path / name] = Job(name, read_notebook("zh_relations", root), {}, name)
+    with closing(execute(jobs, tmp_path / "memo", 2)) as failures:
+        assert next(failures).startswith("failing failed in cell 3")
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(mark.read_bytes()))
+        psutil.wait_procs([child], timeout=2)
+        assert child.status() == psutil.STATUS_ZOMBIE

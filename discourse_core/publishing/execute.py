@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 import nbformat
+import psutil
 import yaml
 from joblib import cpu_count
 from tqdm import tqdm
@@ -119,7 +120,7 @@ def _run(
         while process.poll() is None:
             time.sleep(0.1)
             if stop and stop.is_set():
-                process.kill()  # its kernel notices, and exits
+                _kill(process.pid)
         seconds = time.monotonic() - began
         if process.returncode:
             files = {FAILED: output.read_bytes()} if output.exists() else {}
@@ -130,6 +131,15 @@ def _run(
             found = everything_under(results.parent)
             files |= {name: path.read_bytes() for name, path in found.items() if name != LIST}
         return Outcome(files, seconds)
+
+
+def _kill(pid: int) -> None:
+    """End papermill, its kernel, and whatever the notebook started, such as a sweep of its own."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in parent, *parent.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def _problem(output: Path, log: Path) -> str:

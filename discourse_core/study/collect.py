@@ -111,7 +111,7 @@ def _plain(value: Any) -> Any:
 
 
 def _columns(figures: Mapping[str, Any]) -> dict[str, Any]:
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, figure in figures.items():
         if is_estimate(figure):
             columns |= {name: figure["value"]}

@@ -39,7 +39,7 @@ def declared(cells: Iterable[str]) -> dict[str, Any]:
     >>> declared(["seed: int = 0  # why", "c = 2", "folds: int = 5; print(folds)"])
     {'seed': 0}
     """
-    found = {}
+    found: dict[str, Any] = {}
     for cell in cells:
         with suppress(SyntaxError):
             lines = ast.parse(cell).body
