@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from discourse_core.commands import add_system
+from discourse_core.text.languages import LANGUAGES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         "(default: test, or else the documents that the model was not trained on)",
     )  # fmt: skip
     add("--pairs", action="store_true", help="label a Chinese corpus's pairs, and do not parse it")
-    add("--language", choices=("en", "zh"), help="default: the corpus's")
+    add("--language", choices=LANGUAGES, help="default: the corpus's")
     add("--column", metavar="NAME", help="for corrected output: the --column that parse was given")
     add("--json", action="store_true", help="print the figures as JSON")
 

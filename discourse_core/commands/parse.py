@@ -73,7 +73,8 @@ def run(options: Namespace) -> int:
             yield result
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    writers = WRITERS | {"text": partial(as_text, colour=colour), "rels": as_rels}
+    writers = dict(WRITERS)
+    writers.update(text=partial(as_text, colour=colour), rels=as_rels)
     with bar:
         if options.out:
             print(

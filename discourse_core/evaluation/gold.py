@@ -18,6 +18,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import Sides, align_all, respell
 from discourse_core.evaluation.fragments import align_fragments
 from discourse_core.evaluation.parts import describe_part, part_to_score
+from discourse_core.text.languages import CHINESE
 
 
 def read_sides(gold: Path, predicted: Path, exact: bool = False, split: str = "") -> Sides:
@@ -66,7 +67,10 @@ def _against_corpus(corpus: Corpus, lines: Sequence[Located], path: Path, split:
     title, members = part_to_score(corpus, names, split)
     part = corpus.select(members)
     gold, punctuation = to_records(*part), {d.id: d.punctuation for d in part.documents}
-    if (corpus.format, corpus.language) == ("CoNLL", "zh"):  # as in its files, with no class
+    if (corpus.format, corpus.language) == (
+        "CoNLL",
+        CHINESE.code,
+    ):  # as in its files, with no class
         gold = [replace(r, senses=tuple(s.rpartition(".")[2] for s in r.senses)) for r in gold]
     predicted = [record for record in predicted if record.document in punctuation]
     return Sides(gold, predicted, punctuation, describe_part(title, members, names))

@@ -20,6 +20,7 @@ from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.notices import draw_judgement
 from discourse_core.study.sources import title
 from discourse_core.study.verdicts import tipping
+from discourse_core.text.languages import LANGUAGES
 
 
 def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:
@@ -55,7 +56,7 @@ def prose_pages(
 
     The recorded run speaks for any language built on the sample.
     """
-    borrowed = [k for k in ("en", "zh") if results["corpora"].get(k, {}).get("source") == "sample"]
+    borrowed = [k for k in LANGUAGES if results["corpora"].get(k, {}).get("source") == "sample"]
     shown, corpora = dict(results["experiments"]), dict(results["corpora"])
     for name, experiment in EXPERIMENTS.items():
         absent = results["not_run"].get(name) == NO_ENCODER

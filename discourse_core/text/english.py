@@ -43,7 +43,8 @@ def split_english(paragraph: str) -> Pieces:
         words = [word if word.isascii() or len(word) == 1 else _plain(word) for word in words]
     if _BROKEN.search(paragraph):
         _mend_broken_words(paragraph, tokens, words, model)
-    starts, inner = [], []
+    starts: list[int] = []
+    inner: list[int] = []  # the stops of abbreviations
     for stop in find_stops(tokens, words):
         if stop.spaced and model.ends_sentence(words, stop):
             starts.append(stop.next - len(inner))  # as numbered once those are joined

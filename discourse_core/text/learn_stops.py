@@ -25,7 +25,7 @@ TITLES = "capt cf col dr ft gen gov lt mme mr mrs ms mt prof rep rev sen sgt st 
 
 def learn_stops(documents: Sequence[Document], path: Path = SHIPPED) -> None:
     """Fit the model to the documents' own sentences, and save it as JSON."""
-    examples = []
+    examples: list[tuple[list[str], bool]] = []
     for fold in range(FOLDS):
         # Each document is seen with the words of the others, so that new words stay new.
         kinds = word_kinds([d for at, d in enumerate(documents) if at % FOLDS != fold])

@@ -26,7 +26,8 @@ def hide_markup(text: str) -> str:
         | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
     )
     source = text.replace("\ufeff", " ").encode(errors="replace")  # the library counts bytes
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for event, place in events_with_range(source.decode(), options=options):
         start, end = place["start"], place["end"]
         if start >= done and (prose := _prose(event, source, start, end)) is not None:

@@ -8,12 +8,13 @@ from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.sample import read_topics
 from discourse_core.document import Relation, Span
 from discourse_core.text import read_document
+from discourse_core.text.languages import CHINESE
 
 TALKS, RELATIONS = 15, 45
 
 
 def chinese_sample() -> Corpus:
-    corpus, draw = Corpus("the bundled sample", "zh", source="sample"), random.Random(0)
+    corpus, draw = Corpus("the bundled sample", CHINESE.code, source="sample"), random.Random(0)
     topics = read_topics("chinese.yml")
     weights = [len(topic["wordings"]) + 2 for topic in topics]
     for talk in range(TALKS):
@@ -30,6 +31,6 @@ def chinese_sample() -> Corpus:
             arg1, arg2, connective = map(tuple, spans.values())
             kind = "Explicit" if connective else "Implicit"
             relations.append(Relation(kind, (sense,), arg1, arg2, connective, line))
-        corpus.add(read_document(text, "zh", f"sample{talk:02}"), relations)
+        corpus.add(read_document(text, CHINESE.code, f"sample{talk:02}"), relations)
     add_instances(corpus)
     return corpus

@@ -7,6 +7,7 @@ from typing import Any
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.sample import read_topics
 from discourse_core.document import Document, Relation, Span
+from discourse_core.text.languages import ENGLISH
 
 SPLITS = {"train": 30, "dev": 6, "test": 6, "blind": 4}
 TAGS = {
@@ -104,7 +105,7 @@ class _Writer:
 
 
 def english_sample() -> Corpus:
-    corpus, draw = Corpus("the bundled sample", "en", source="sample"), random.Random(0)
+    corpus, draw = Corpus("the bundled sample", ENGLISH.code, source="sample"), random.Random(0)
     topics = read_topics("english.yml")
     for split, size in SPLITS.items():
         for number in range(size):

@@ -19,6 +19,7 @@ from discourse_core.evaluation.comparison import by_row
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.stored import table_data
+from discourse_core.text.languages import CHINESE
 
 BASES = {"length and punctuation": ["F1", "F2"], "words and markers": ["F5", "F7", "F8"]}
 IDEAS = 2  # the fewest that a hand-in may have
@@ -27,7 +28,7 @@ IDEAS = 2  # the fewest that a hand-in may have
 def practice_corpus() -> Corpus:
     """Invented pairs that never repeat, so that a labeller cannot learn them by heart."""
     written = yaml.safe_load(Path(__file__).with_name("practice.yml").read_text("utf-8"))
-    corpus = Corpus("the practice set", "zh", source="sample")
+    corpus = Corpus("the practice set", CHINESE.code, source="sample")
     for label, sentences in written.items():
         for line, sentence in enumerate(sentences.split()):
             first, second = sentence.split("|")

@@ -13,6 +13,7 @@ from discourse_core.english.senses import NonExplicitSense
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.reports import LabelReport
 from discourse_core.text import read_document
+from discourse_core.text.languages import ENGLISH
 
 MAX_WORDS = 60  # of each argument, nearest the other
 
@@ -58,7 +59,7 @@ def _alone(pair: UnitPair) -> tuple[Document, Relation]:
     """A pair as a document of its own, so that no system sees more than another."""
     text, cut = f"{pair.first} {pair.second}", len(pair.first)
     relation = Relation("Implicit", (), (Span(0, cut),), (Span(cut + 1, len(text)),))
-    return read_document(text, "en"), relation
+    return read_document(text, ENGLISH.code), relation
 
 
 class EdgeWords:
