@@ -14,6 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discourse_core import DiscourseError, label, label_many, parse, parse_many, read_texts
+from discourse_core.corpora.load import digest
+from discourse_core.files import assuming_encoding
 from discourse_core.parsing import pairs, windows
 
 CASES = Path(__file__).parent / "cases"
@@ -181,6 +183,13 @@ def test_a_given_encoding_is_used_for_what_is_not_unicode(tmp_path, discourse):
     assert (
         "所以" in discourse("parse", CASES / "text/zh-windows-big5.txt", "--encoding", "cp950")[1]
     )
+
+
+def test_another_encoding_is_another_corpus():
+    path = CASES / "text/en-gb18030.txt"
+    with assuming_encoding("gb18030"):
+        given = digest(path)
+    assert given != digest(path)
 
 
 def test_markup_is_in_no_argument():

@@ -1,6 +1,7 @@
 """Find a corpus's format, read it, and check it."""
 
 import hashlib
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from discourse_core.corpora.sample.chinese import chinese_sample
 from discourse_core.corpora.sample.english import english_sample
 from discourse_core.corpora.splits import assign_splits, deal_splits
 from discourse_core.errors import DiscourseError
-from discourse_core.files import files_under
+from discourse_core.files import ENCODING_VARIABLE, files_under
 from discourse_core.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
 
 # For each language: its open corpus's format and reader.
@@ -95,7 +96,8 @@ def digest(path: str | Path) -> str:
         return REMOTES[known].digest
     else:
         paths = files_under(root) if root.is_dir() else [root]
-    total = hashlib.sha256()
+    # The same bytes are another text in another encoding.
+    total = hashlib.sha256(b"" if path == SAMPLE else os.getenv(ENCODING_VARIABLE, "").encode())
     for file in paths:
         total.update(ascii((file.relative_to(root).as_posix(), digest_once(file))).encode())
     return total.hexdigest()
