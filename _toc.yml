@@ -50,6 +50,7 @@ parts:
       - file: book/teaching
   - caption: What the field does now
     chapters:
+      - file: notebooks/finetuning
       - file: notebooks/prompting
       - file: notebooks/trees
   - caption: Manual

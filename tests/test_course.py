@@ -20,7 +20,6 @@ from discourse_core.publishing.recorded import recorded_pages
 from discourse_core.study.sources import read_notebooks, tags
 
 SOURCES = read_notebooks()
-UNWRITTEN = {"early stopping", "adapter size"}
 LABELS = "con tem com exp con exp con com exp com tem con"
 ANSWERS = {
     "lab_parse": """
@@ -59,9 +58,7 @@ def course(tmp_path_factory, pages):
 
 def test_students_get_every_exercise_and_no_solution(course):
     assert {path.stem for path in course.glob("*.ipynb")} == {*SOURCES, "start"}
-    assert {criterion.name for name in SOURCES for criterion in rubric_of(name)} >= {
-        *EXERCISES
-    } - UNWRITTEN
+    assert {criterion.name for name in SOURCES for criterion in rubric_of(name)} >= {*EXERCISES}
     for path in course.rglob("*.ipynb"):
         assert not re.search(r"assert check|\{cite|\{%", path.read_text("utf-8")), path
 

@@ -14,6 +14,7 @@ EXPERIMENTS = {
     "zh_encoder": Experiment("zh", ("pairs",), encoder=True),
     "en_encoder": Experiment("en", ("text", "non-explicit"), encoder=True),
     "zh_network": Experiment("zh", ("text", "non-explicit"), encoder=True),
+    "finetuning": Experiment("en", ("text", "non-explicit"), encoder=True),
     "prompting": Experiment("en", ("non-explicit",), encoder=True),
     "en_raw": Experiment("en", ("text", "non-explicit")),
     "zh_fine": Experiment("zh", ("pairs",)),

@@ -89,6 +89,8 @@ TYPES: dict[str, Any] = {
     # The third week of the course
     "language_model": str,
     "instances": _Count,
+    "documents": Annotated[int, Field(ge=2)],
+    "passes": _Count,
 }
 
 
