@@ -1,6 +1,5 @@
 """Ask an instruction-tuned language model a question, and read its answer as probabilities."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from discourse_core.document import CLASSES, UnitPair
 from discourse_core.errors import DiscourseError
+from discourse_core.learning.pretrained import best_device, require_extra
 
 BATCH = 16  # prompts at a time
 
@@ -25,14 +25,7 @@ class LanguageModel:
     """A model from Hugging Face or a folder: an encoder-decoder such as T5, or a chat model."""
 
     def __init__(self, name: str) -> None:
-        warnings.filterwarnings("ignore", "IProgress not found")
-        try:
-            import torch
-            import transformers
-        except ImportError:
-            raise DiscourseError('Prompting needs an extra: pip install ".[encoder]".') from None
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        transformers = require_extra()
         try:
             self.two_part = transformers.AutoConfig.from_pretrained(name).is_encoder_decoder
             kind = "AutoModelForSeq2SeqLM" if self.two_part else "AutoModelForCausalLM"
@@ -43,10 +36,7 @@ class LanguageModel:
                 f"Could not load the language model {name!r}: {str(error).splitlines()[0]} "
                 "Check the name and the network, or give a folder."
             ) from None
-        # Without the processor's own support, bfloat16 is far slower than float32.
-        native = any(has for kind, has in torch.cpu.get_capabilities().items() if "bf16" in kind)
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.model = model.to(device, torch.bfloat16 if native else torch.float32).eval()
+        self.model = model.to(*best_device()).eval()
         self.tokenizer.padding_side = "right" if self.two_part else "left"
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
         self.size: int = model.num_parameters()
