@@ -142,8 +142,8 @@ def across_readings(values: Values) -> dict[str, dict[str, Any]]:
 def moved_by(values: Values, choice: str) -> list[str]:
     """What each other way of making an open choice does to the headline scores."""
     return [
-        f"“{title}” takes {headline} from {scores[DEFAULT]['value']:.3f} "
-        f"to {scores[title]['value']:.3f}"
+        f"{headline}: {scores[DEFAULT]['value']:.3f} by default, "
+        f"and {scores[title]['value']:.3f} under “{title}”"
         for title in CHOICES.get(choice, {}).values()
         for headline, scores in across_readings(values).items()
         if title in scores
