@@ -38,8 +38,9 @@ def class_counts(task: Task) -> dict[str, dict[str, int]]:
 
 def shares(task: Task, values: Any) -> dict[str, Estimate]:
     """The share of the instances that have each value, given one value for each instance."""
-    bootstrap = Bootstrap(task.documents, task.seed)
-    return {str(v): bootstrap.share(task.documents, values == v) for v in np.unique(values)}
+    documents = task.documents.tolist()
+    bootstrap = Bootstrap(documents, task.seed)
+    return {str(v): bootstrap.share(documents, values == v) for v in np.unique(values)}
 
 
 def accuracy_by_slice(task: Task, reports: Mapping[str, LabelReport]) -> dict[str, dict[str, Any]]:
