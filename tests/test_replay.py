@@ -85,3 +85,18 @@ def test_the_code_that_the_recorded_run_shows_still_exists():
     for experiment in read_results(ROOT / "book" / "results.json")["experiments"].values():
         for items in experiment.get("page", {}).values():
             assert all(source_of(name) for item in items for name in item.get("code", ()))
+
+
+@pytest.mark.parametrize(
+    ("corpus", "other", "length"), [("gdtb", "[^a-z]", 40), ("ted", "[^一-鿿]", 12)]
+)
+def test_the_recorded_run_quotes_neither_corpus(corpus, other, length, request):
+    def letters(text):
+        return re.sub(other, "", re.sub("<[^>]*>", "", text))
+
+    documents = request.getfixturevalue(corpus).documents.values()
+    experiments = read_results(ROOT / "book" / "results.json")["experiments"].values()
+    pages = letters(json.dumps([each.get("page") for each in experiments], ensure_ascii=False))
+    stretches = {pages[at : at + length] for at in range(len(pages))}
+    for text in (letters(document.text) for document in documents):
+        assert not stretches & {text[at : at + length] for at in range(0, len(text) - length, 4)}

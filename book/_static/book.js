@@ -14,6 +14,8 @@
     for (const row of rows) {
       [...row.cells].forEach((cell, at) => {
         cell.dataset.column = names[at]?.filter(Boolean).join(": ") ?? "";
+        const group = [...row.cells].filter((_, other) => names[other]?.[0] === names[at]?.[0]);
+        cell.classList.toggle("empty", group.every((each) => /^–?$/.test(each.textContent.trim())));
         cell.classList.toggle("long", long[at]);
         cell.classList.toggle("opens", table.tHead.rows.length > 1 && names[at]?.[0] !== names[at - 1]?.[0]);
       });
