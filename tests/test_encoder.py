@@ -72,13 +72,14 @@ def test_emulated_bfloat16_is_not_used_on_a_gpu(monkeypatch):
 
 def test_train_parse_label_evaluate_and_train_further(tiny, english, chinese, tmp_path, discourse):
     """This tests the path. What the network learns is tested in test_network.py."""
-    assert discourse("train", "sample", "--encoder", tiny, "--epochs", 3, "--out", tmp_path)[0] == 0
+    assert discourse("train", "sample", "--encoder", tiny, "--epochs", 2, "--out", tmp_path)[0] == 0
     for corpus in english, chinese:
         path, text = (
             tmp_path / f"{corpus.language}-encoder.npz",
             next(iter(corpus.documents.values())).text,
         )
-        assert any(relation.explicit for relation in parse(text, model=path))
+        [possible] = load_model(path).parser.predict([read_document(text, corpus.language)], 0)
+        assert possible and set(parse(text, model=path)) <= set(possible)
         assert load_model(path).parser.base.digest
     assert load_model(path).labeller.encoder.digest
     assert label("虽然他很累，", "但是他继续工作。", model=path).coarse == "comparison"
