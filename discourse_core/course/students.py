@@ -13,7 +13,7 @@ from discourse_core.study.citations import spell_out_citations
 from discourse_core.study.sources import read_notebooks, tags
 
 START = "start.ipynb"
-LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+\.(?:md|ipynb))(?:#([^)\s]*))?\)")
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+\.\w+)(?:#([^)\s]*))?\)")
 WELCOME = (
     "# Discourse Parsing, Rerun: the course\n\nEach link opens a notebook. Press Shift+Enter to "
     "run a cell, and Ctrl+S to save. A folded cell is bookkeeping: run it like any other. If you "
@@ -106,7 +106,7 @@ def _relink(text: str, source: str, sources: Mapping[str, Any]) -> str:
         anchor = _anchors(sources[target]).get(link[2])
         return f"]({path}#{anchor})" if anchor else f"]({path})"
 
-    return re.sub(r"\[([^\[\]]*)\0", r"\1", LINK.sub(moved, text))  # a link to nothing is text
+    return re.sub(r"!?\[([^\[\]]*)\0", r"\1", LINK.sub(moved, text))  # a link to nothing is text
 
 
 def _anchors(notebook: Any) -> dict[str, str]:

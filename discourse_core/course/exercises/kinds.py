@@ -31,7 +31,7 @@ class Function:
     read: Reader
     examples: Sequence[tuple[Any, ...]]  # small ones first, since the first failure is shown
     draw: Callable[[Random], tuple[Any, ...]] | None = None
-    mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
 
     def cases(self) -> list[tuple[Any, ...]]:
         chance = Random(0)

@@ -177,7 +177,7 @@ EXERCISES: dict[str, Value | Function] = {
         [(((1, 2), 3), (1, (2, 3))), ((1, 2), (1, 2)), (((1, 2), (3, 4)), (((1, 2), 3), 4))],
         _two_shapes,
         {
-            "Single units always match, so leave them out.": lambda *trees: _overlap(*trees, 1),
+            "Single units always match, so leave them out.": lambda a, b: _overlap(a, b, 1),
         },
     ),
 }
