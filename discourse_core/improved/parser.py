@@ -18,6 +18,7 @@ from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.output import Spanner, Style
 from discourse_core.improved.stages.pipeline import Proposals, Stages
 from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
+from discourse_core.improved.stages.syntax import learn_tagger
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.pretrained import Base
@@ -186,10 +187,8 @@ def train_parser(
     words, own = read_words(documents, syntax, encoder), None
     if isinstance(tagger, Tagger):
         (own := tagger).tag(words)
-    elif tagger and syntax == "none" and all(document.tags for document in documents):
-        own = Tagger.fit(
-            words, Words(documents, True, all(document.heads for document in documents))
-        )
+    elif tagger and syntax == "none":
+        own = learn_tagger(words)
     calibration = Calibration()
     if calibrate and len(documents) >= 2 * CALIBRATION_FOLDS:
         held = np.arange(len(documents)) % CALIBRATION_FOLDS == 0

@@ -1,12 +1,13 @@
 """Train the models that ``parse`` and ``label`` use."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.instances import make_instance
 from discourse_core.corpora.written import across_sentences, as_written
-from discourse_core.document import Relation
+from discourse_core.document import Document, Relation
 from discourse_core.encoder.parser import NetworkParser
 from discourse_core.encoder.recipe import FURTHER, Recipe
 from discourse_core.encoder.training import fine_tune
@@ -17,6 +18,8 @@ from discourse_core.parsing.models import Choice
 from discourse_core.parsing.storage import Model, digests
 from discourse_core.text import simplify
 from discourse_core.text.languages import LANGUAGES
+
+ENOUGH_SYNTAX = 100_000  # tokens with dependencies, unless every token has them
 
 
 def mend_paired_causes(corpus: Corpus) -> Corpus:
@@ -59,8 +62,10 @@ def train_model(corpus: Corpus, seed: int = 0) -> Model:
     if part and model.labeller:
         model.parser = train_parser(part, corpus.language, "tags", seed=seed)
     elif part:
-        # A corpus with no syntax of its own to learn from borrows the shipped tagger.
-        shipped = None if "dependencies" in corpus.provides() else Choice().parser(corpus.language)
+        # A corpus with little syntax of its own to learn from borrows the shipped tagger.
+        own = sum(len(document.heads) for document in part.documents)
+        enough = own >= min(ENOUGH_SYNTAX, sum(len(document.tokens) for document in part.documents))
+        shipped = None if enough else Choice().parser(corpus.language)
         tagger = shipped.tagger if isinstance(shipped, Parser) else None
         model.parser = train_parser(part, tagger=tagger or True, seed=seed)
     return model
@@ -103,7 +108,7 @@ def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | 
     if LANGUAGES[corpus.language].task == "labelling":
         corpus = mend_paired_causes(corpus)
         model.labeller = train_labeller(corpus.instances, across_sentences(corpus), encoder=encoder)
-        model.labeller_texts = digests(d.text for d in corpus.documents.values())
+        model.labeller_texts = _fingerprints(corpus.documents.values())
         if parsable:
             part = chinese_training_part(
                 corpus, keep_back=corpus.source == "open" and not corpus.splits
@@ -118,5 +123,10 @@ def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | 
         raise DiscourseError(f"{corpus.name} has no train split. Give one with --split.")
     else:
         part = corpus.part("train")
-    model.parser_texts = digests(d.text for d in part.documents) if part else []
+    model.parser_texts = _fingerprints(part.documents) if part else []
     return model, part
+
+
+def _fingerprints(documents: Iterable[Document]) -> list[str]:
+    """Of each text and each name. Pairs cut from a document, as in DISRPT, keep only its name."""
+    return digests(key for document in documents for key in (document.text, document.id))
