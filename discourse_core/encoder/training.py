@@ -101,7 +101,7 @@ def calibrated(parser: NetworkParser, part: Part) -> NetworkParser:
     """The parser with a curve fitted to its right and wrong guesses on these documents."""
     evidence, right = [], []
     for document, gold, found in zip(*part, parser.propose(part.documents), strict=True):
-        accepted = defaultdict(set)
+        accepted: dict[object, set[str]] = defaultdict(set)
         for relation in gold:
             accepted[_arguments(document, relation)].update(relation.senses)
         evidence += [each for _, each in found]

@@ -122,7 +122,7 @@ def load_model(path: Path) -> Model:
         if isinstance(value, dict):
             if "file" in value:
                 unread.remove(value["file"])
-                return archive.zip.read(value["file"])
+                return members.read(value["file"])
             if "array" in value:
                 unread.remove(value["array"])  # one that is named many times would fill memory
                 planes, dtype = archive[value["array"]], np.dtype(value["dtype"])
@@ -134,8 +134,8 @@ def load_model(path: Path) -> Model:
     if not path.is_file():
         raise DiscourseError(f"{path}: no such model file. Check the path.")
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:
-            _check_size(path, archive.zip)
+        with zipfile.ZipFile(path) as members, np.load(path, allow_pickle=False) as archive:
+            _check_size(path, members)
             header, unread = json.loads(archive["header"].tobytes()), set(archive)
             if (version := header["format"]) > FORMAT:
                 raise DiscourseError(

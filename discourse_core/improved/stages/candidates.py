@@ -98,7 +98,8 @@ def nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> Optio
 
 def combine(*ends: Options) -> tuple[Array, Array, list[Array]]:
     """Every hopeful way to take one option for each end: its anchor, its prior, and its gaps."""
-    anchor, prior, gaps = np.arange(len(ends[0].gaps)), np.zeros(len(ends[0].gaps)), []
+    anchor, prior = np.arange(len(ends[0].gaps)), np.zeros(len(ends[0].gaps))
+    gaps: list[Array] = []
     for end in ends:  # extend each way so far by each option of the next end
         longer = prior[:, None] + end.priors[anchor]
         way, option = np.nonzero(longer > HOPELESS)

@@ -106,7 +106,8 @@ def mistakes(
     part: Part, said: Sequence[Sequence[Relation]], report: ParserReport
 ) -> list[tuple[str, Document, Relation, Relation]]:
     """For each way of being wrong, a short gold relation, and what the parser said instead."""
-    guesses, found = [relation for relations in said for relation in relations], {}
+    guesses = [relation for relations in said for relation in relations]
+    found: dict[str, tuple[str, Document, Relation, Relation]] = {}
     for (document, gold), (fate, at) in zip(part.flat(), fates(report), strict=True):
         if at is not None and fate != "right":
             spans = gold.spans + guesses[at].spans
