@@ -53,13 +53,13 @@ def chapter(tmp_path_factory):
         progress_bar=False,
     )
     executed = with_outputs(source, nbformat.read(folder / "out.ipynb", 4))
-    record = json.loads(next(folder.glob("**/*.json")).read_text("utf-8"))
-    record = record.get("experiments", {}).get("zh_markers", record)
+    record = read_results(next(folder.glob("*/results.json")))["experiments"]["zh_markers"]
     return source, executed, record | {"page": json.loads(json.dumps(transcribe(executed)))}
 
 
 def shown(cell):
-    return [o.data.get("text/html") or o.data["text/markdown"] for o in cell.outputs]
+    drawn = [output.data for output in cell.outputs if output.get("name") != "stderr"]
+    return [data.get("text/html") or data["text/markdown"] for data in drawn]
 
 
 def test_the_stand_in_has_the_prose_and_the_same_outputs(chapter):
