@@ -26,7 +26,7 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.written import as_written
 from discourse_core.files import cache_folder
 from discourse_core.improved.parser import train_parser
-from discourse_core.parsing.systems import SYSTEMS
+from discourse_core.parsing.systems import DEFAULT, SYSTEMS
 
 SLOW_SHARE = 25  # an encoder gets one input in this many, once
 
@@ -115,7 +115,7 @@ def main(peer: float) -> None:
     for system in SYSTEMS.values():
         for way in ways(english, chinese):
             try:
-                rows.append(measure(way, system.name, slow=system.pretrained))
+                rows.append(measure(way, system.name, slow=system.name != DEFAULT))
             except DiscourseError as error:
                 print(f"Left out {system.name}, {way.name}: {error}", file=sys.stderr)
     tokens = sum(len(document.tokens) for document in english.documents)

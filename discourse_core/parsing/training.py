@@ -79,36 +79,48 @@ def train_encoder_model(
     epochs: int | None = None,
 ) -> Model:
     """The ``encoder`` system, from a pretrained encoder or from ``start``: a file, or "shipped"."""
-    earlier, recipe = None, Recipe()
+    language = LANGUAGES[corpus.language]
+    earlier = Model(language.code, "")
     if start:
-        choice = Choice(corpus.language, "encoder", None if start == "shipped" else start)
-        earlier, recipe = choice.parser(corpus.language), FURTHER
-        if not isinstance(earlier, NetworkParser) or earlier.language != corpus.language:
-            raise DiscourseError(
-                f"{start} is not a fine-tuned {LANGUAGES[corpus.language].name} network. "
-                'Start from "shipped", or from a model that --system encoder made.'
-            )
-    encoder = earlier.base.name if earlier else encoder or LANGUAGES[corpus.language].encoder
-    model, part = _prepare(corpus, encoder)
+        earlier = Choice(language.code, "encoder", None if start == "shipped" else start).model(
+            language.code
+        )
+    network = earlier.parser if isinstance(earlier.parser, NetworkParser) else None
+    if start and not (network and network.language == language.code):
+        raise DiscourseError(
+            f"{start} is not a fine-tuned {language.name} network. "
+            'Start from "shipped", or from a model that --system encoder made.'
+        )
+    encoder = network.base.name if network else encoder or language.encoder
+    model, part = _prepare(corpus, encoder, earlier)
     if part:
         dev = corpus.part("dev") if corpus.splits.get("dev") and not model.labeller else None
+        recipe = FURTHER if network else Recipe()
         recipe = replace(recipe, seed=seed, epochs=epochs or recipe.epochs)
-        model.parser = fine_tune(part, corpus.language, encoder, recipe, dev, earlier)
-        if start:
-            model.parser_texts = sorted(
-                {*model.parser_texts, *choice.model(corpus.language).parser_texts}
-            )
+        model.parser = fine_tune(part, language.code, encoder, recipe, dev, network)
+        model.parser_texts = sorted({*model.parser_texts, *earlier.parser_texts})
+    elif start:
+        raise DiscourseError(
+            f"{corpus.name} has no running text to go on training the network with. Leave out --start."
+        )
     return model
 
 
-def _prepare(corpus: Corpus, encoder: str | None = None) -> tuple[Model, Part | None]:
+def _prepare(
+    corpus: Corpus, encoder: str | None = None, earlier: Model | None = None
+) -> tuple[Model, Part | None]:
     """A model with its labeller if the language has one, and what its parser is to train on."""
     model, part = Model(corpus.language, corpus.name), None
     parsable = {"text", "non-explicit"} <= corpus.provides()
     if LANGUAGES[corpus.language].task == "labelling":
-        corpus = mend_paired_causes(corpus)
-        model.labeller = train_labeller(corpus.instances, across_sentences(corpus), encoder=encoder)
-        model.labeller_texts = _fingerprints(corpus.documents.values())
+        if earlier and earlier.labeller:  # it cannot be trained further, and would forget all
+            model.labeller, model.labeller_texts = earlier.labeller, earlier.labeller_texts
+        else:
+            mended = mend_paired_causes(corpus)
+            model.labeller = train_labeller(
+                mended.instances, across_sentences(mended), encoder=encoder
+            )
+            model.labeller_texts = _fingerprints(corpus.documents.values())
         if parsable:
             part = chinese_training_part(
                 corpus, keep_back=corpus.source == "open" and not corpus.splits
