@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from discourse_core.learning.probe import Dense
 # third it gets a relation even if its arguments are in doubt.
 POSSIBLE, LIKELY, SURE = 0.3, 0.4, 0.65
 POSSIBLE_IN_CLAUSES = 0.2  # where few relations are got right, a doubtful one is worth more
+DEPENDABLE = 0.7  # the least probability of a form that is nearly always a connective
 LONGEST_GAP = 40  # words between the parts of "if … then"
 LENGTH_BONUS = 0.2  # added to a probability for each word, where two candidates overlap
 # Each of these is learned for all connectives, and again for each form. [1] is the next word.
@@ -52,6 +53,9 @@ TREE_CATEGORIES = listed("head's label, head's tag, top's label, top's tag")
 class ConnectiveFinder:
     forms: list[list[list[int]]]  # the codes of the words of each part
     model: Boosted | None = None
+    # Forms that are nearly always connectives, and the neighbours that make exceptions: "because of".
+    dependable: list[int] = field(default_factory=list)
+    exceptions: list[int] = field(default_factory=list)
 
     @cached_property
     def _by_first_word(self) -> dict[int, list[list[list[int]]]]:
@@ -80,9 +84,11 @@ class ConnectiveFinder:
         """The likely connectives, in text order."""
         found = self.candidates(words)
         assert self.model is not None
-        return choose(
-            found, expit(self.model.scores(describe(words, odds, found, clauses))), clauses
-        )
+        chances = expit(self.model.scores(describe(words, odds, found, clauses)))
+        # The model doubts any connective that has no verb near it, and the tagger misses rare verbs.
+        form, neighbours = _forms_and_neighbours(words, found)
+        sure = np.isin(form, self.dependable) & ~np.isin(neighbours, self.exceptions).any(axis=0)
+        return choose(found, np.maximum(chances, DEPENDABLE * sure), clauses)
 
     @classmethod
     def fit(
@@ -100,11 +106,40 @@ class ConnectiveFinder:
         finder = cls([[list(first), list(later)] for first, later in sorted(seen)])
         found = finder.candidates(words)
         right = np.array([parts in truth for parts in found.parts()], dtype=bool)
+        used = np.isin(found.start, [row for parts in truth for row in rows_of(parts)])
+        finder.dependable, finder.exceptions = _dependable(words, found, right, used)
         description, folds = describe(words, odds, found, clauses), folds[found.start]
         finder.model, held_out = Boosted.fit(
             description, right, folds, c=0.3, rounds=200, leaves=15, seed=seed
         )
         return finder, choose(found, expit(held_out), clauses)
+
+
+def _forms_and_neighbours(words: Words, found: Connectives) -> tuple[Array, Array]:
+    """Each candidate's form; and 2 × candidates: it with the word before, and with the word after."""
+    form = found.form(words)
+    before, after = (
+        words.near(words.word, found.start, -1),
+        words.near(words.word, found.stop - 1, 1),
+    )
+    return form, np.array([3 * form + before, 5 * form + after])
+
+
+def _dependable(
+    words: Words, found: Connectives, right: Array, used: Array
+) -> tuple[list[int], list[int]]:
+    """The dependable forms and their exceptions. A ``used`` candidate starts in some gold connective."""
+    form, neighbours = _forms_and_neighbours(words, found)
+    exceptions = _mostly(neighbours.ravel(), np.tile(~used, 2), share=0.5, fewest=2)
+    usual = ~np.isin(neighbours, exceptions).any(axis=0)
+    forms = _mostly(form[usual], right[usual], share=0.95, fewest=5)
+    return forms.tolist(), np.intersect1d(exceptions, neighbours[:, np.isin(form, forms)]).tolist()
+
+
+def _mostly(keys: Array, holds: Array, share: float, fewest: int) -> Array:
+    """The keys that are seen often enough, and for which something holds often enough."""
+    distinct, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return distinct[(counts >= fewest) & (np.bincount(which, holds) >= share * counts)]
 
 
 def choose(found: Connectives, chances: Array, clauses: bool) -> Connectives:
