@@ -68,11 +68,7 @@ def test_another_language_is_refused_by_name(text, name):
     [
         ("zh-latin-terms.txt", ["因为 … 所以"]),
         ("en-chinese-quote.txt", ["because", "However"]),
-        pytest.param(
-            "en-place-names.txt",
-            ["because"],
-            marks=pytest.mark.xfail(reason="the shipped connective classifier misses this one"),
-        ),
+        ("en-place-names.txt", ["because"]),
         ("en-broken-words.txt", ["be-\ncause", "Never-\ntheless"]),
         ("en-heading.md", ["because", "However"]),
     ],

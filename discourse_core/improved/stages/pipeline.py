@@ -29,6 +29,7 @@ from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
 
 UNLIKELY = -2.5  # the log odds under which a gap is spared the sense model: most hold no relation
+RANKED = 50_000  # candidates at a time, since their features take far more room
 
 
 class Reading(NamedTuple):
@@ -68,8 +69,8 @@ class Stages:
             )
         folds = words.document % 3
         conventions = Conventions.learn(words, gold)
-        # An encoder's probes would take too long over all that the pointers offer.
-        wide = conventions.partial_sentences and words.vectors is None
+        # Pointers make up for the lack of a tree. They offer too much for an encoder's probes to read.
+        wide = conventions.partial_sentences and words.head is None and words.vectors is None
         boundaries, odds = fit_boundaries(words, gold, folds, clauses=wide)
         finder, connectives = ConnectiveFinder.fit(words, odds, explicit, folds, wide, seed)
         reading = Reading(words, odds, connectives)
@@ -113,7 +114,10 @@ class Stages:
         """Rank each anchor's candidates, and give the best one a sense."""
         offer = self.offer(reading, explicit)
         found, ranker = offer.found, self.explicit if explicit else self.non_explicit
-        scores = ranker.scores(ranking.describe(*reading, offer)) if len(found) else np.zeros(0)
+        scores = np.zeros(len(found))
+        for start in range(0, len(found), RANKED):
+            rows = np.arange(start, min(start + RANKED, len(found)))
+            scores[rows] = ranker.scores(ranking.describe(*reading, offer.take(rows)))
         best = best_in_groups(found.anchor, scores)
         best = best[explicit | (scores[best] > UNLIKELY)]
         rivals = np.bincount(found.anchor, np.exp(scores))[found.anchor[best]]

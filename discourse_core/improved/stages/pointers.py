@@ -144,7 +144,7 @@ class Pointers:
             **gaps.around("Arg2", start2, stop2),
         }
         worded = np.flatnonzero(np.minimum(*found.sizes()) > 0)
-        return Offer(found[worded], _take(numbers, worded))
+        return Offer(found, numbers).take(worded)
 
 
 def held_out_offers(gaps: Gaps, gold: Sequence[Placed], given: Connectives) -> Iterator[Offer]:

@@ -151,3 +151,8 @@ class Offer(NamedTuple):
 
     found: Candidates
     numbers: Columns
+
+    def take(self, rows: Array) -> Offer:
+        return Offer(
+            self.found[rows], {name: column[rows] for name, column in self.numbers.items()}
+        )
