@@ -12,6 +12,8 @@ from discourse_core.improved.parser import train_parser
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.improved.stages.words import Words
 from discourse_core.parsing.models import Choice
+from discourse_core.parsing.storage import digest
+from discourse_core.study.measures.folds import written_fold
 
 
 @pytest.fixture(scope="module")
@@ -145,3 +147,22 @@ def test_a_label_s_subtype_is_of_its_class_and_batches_change_nothing(monkeypatc
     )
     assert model.label(pairs) == labels
     assert max(sizes) <= 10
+
+
+def test_the_shipped_chinese_parser_on_the_fold_that_it_never_saw(ted):
+    model, part = Choice().model("zh"), written_fold(ted)
+    assert not any(digest(document.text) in model.parser_texts for document in part.documents)
+    predicted = model.parser.predict(part.documents)
+    assert ParserReport(part, predicted).f1().value > 0.18
+    assert model.parser.candidate_recall(part) > 0.83
+    for document, found in zip(part.documents, predicted, strict=True):
+        for argument in (spans for r in found for spans in (r.arg1, r.arg2)):
+            tokens = document.indices(argument)
+            assert document.punctuation.isdisjoint([tokens[0], tokens[-1]])
+
+
+def test_a_dependable_connective_needs_no_known_verb(english):
+    finder = train_parser(english.part("train"), tagger=False, calibrate=False).stages.connectives
+    assert finder.dependable
+    assert parse("Boston grew because Chicago and Denver shrank.")[0].sense.endswith("Reason")
+    assert not any(r.explicit for r in parse("We left because of the rain."))
