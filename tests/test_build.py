@@ -25,6 +25,7 @@ FORMAT_1 = Path(__file__).with_name("stored") / "results-format1.json.gz"
 def root(tmp_path):
     root = tmp_path / "source"
     write(root / "book/index.md", "# Title\n")
+    (root / "docs").mkdir()
     write(
         root / "_toc.yml",
         "format: jb-book\nroot: book/index\nchapters:\n- file: notebooks/zh_relations\n",

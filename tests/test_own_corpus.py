@@ -78,6 +78,5 @@ def test_no_text_of_the_users_corpus_gets_out(out):
 
 def test_the_user_can_ask_for_quotes(out, tmp_path):
     given = {"corpus": str(out.parent / "conll"), "out": tmp_path, "seed": 0}
-    assert (
-        Run("en_filter", given | {"quote": True}).quotable and not Run("en_filter", given).quotable
-    )
+    assert Run("en_filter", given | {"quote": True}, {}).quotable
+    assert not Run("en_filter", given, {}).quotable
