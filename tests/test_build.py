@@ -25,6 +25,7 @@ FORMAT_1 = Path(__file__).with_name("stored") / "results-format1.json.gz"
 def root(tmp_path):
     root = tmp_path / "source"
     write(root / "book/index.md", "# Title\n")
+    write(root / "book/glossary.md", "# Glossary\n")
     (root / "docs").mkdir()
     write(
         root / "_toc.yml",

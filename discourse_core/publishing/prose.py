@@ -113,8 +113,8 @@ def write_settings(root: Path, stage: Path, repository: str | None) -> None:
     toc = (root / "_toc.yml").read_text("utf-8")
     contents = yaml.safe_load(toc.replace(" book/", " "))
     manual = [{"file": f"docs/{page.stem}"} for page in sorted(root.glob("docs/*.md"))]
-    for part in contents["parts"]:
-        if part["caption"] == "Manual":  # a new page of docs/ is in the book, listed or not
+    for part in contents.get("parts", []):
+        if part.get("caption") == "Manual":  # a new page of docs/ is in the book, listed or not
             part["chapters"] += [page for page in manual if page["file"] not in toc]
     (stage / "_toc.yml").write_text(yaml.safe_dump(contents), "utf-8")
     config = yaml.safe_load((root / "_config.yml").read_text("utf-8"))
