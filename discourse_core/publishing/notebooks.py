@@ -11,6 +11,8 @@ from discourse_core.publishing.links import relink
 from discourse_core.study.sources import tags
 
 PROMPTS = {"parameters", "solution", "set-up"}
+# Sphinx turns a link to a source into one to its page, but not in a cell's output.
+SOURCE_LINK = re.compile(r"(\]\([\w./-]+)\.(?:ipynb|md)(?=[#)])")
 
 
 def with_outputs(source: Any, executed: Any) -> Any:
@@ -45,7 +47,8 @@ def for_the_book(notebook: Any) -> Any:
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
             for data in (output.get("data", {}) for output in cell.outputs):
                 if "text/markdown" in data:
-                    data["text/markdown"] = relink(data["text/markdown"], "notebooks")
+                    linked = relink(data["text/markdown"], "notebooks")
+                    data["text/markdown"] = SOURCE_LINK.sub(r"\1.html", linked)
         if cell.cell_type == "code" and re.fullmatch(r"show_code\([\w\s.,]*\)", cell.source):
             cell.metadata["tags"] = ["remove-input"]  # its output is the code that matters
         for tag in PROMPTS & set(tags(cell)):
