@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-FEWEST = 20  # right answers, and wrong ones, to fit a curve to
+from discourse_core.improved.stages.calibration import FEWEST
 
 
 class Evidence(NamedTuple):

@@ -35,13 +35,14 @@ def _argument(document: Document, stretch: range, gaps: Collection[int], style: 
     tokens, spans = document.tokens, []
     words = [at for at in stretch if at not in document.punctuation]
     for is_gap, run in groupby(words, gaps.__contains__):
-        first, *rest = run
-        last = rest[-1] if rest else first
+        if is_gap:
+            continue
+        members = list(run)
+        first, last = members[0], members[-1]
         if style.punctuation:
             first = divide_marks(tokens, _next_word(document, first, -1), first)
             last = divide_marks(tokens, last, _next_word(document, last, +1)) - 1
-        if not is_gap:
-            spans.append(Span(tokens[first].start, tokens[last].end))
+        spans.append(Span(tokens[first].start, tokens[last].end))
     return tuple(spans)
 
 

@@ -24,10 +24,8 @@ if TYPE_CHECKING:
     from discourse_core.encoder.heads import Tokens
     from discourse_core.encoder.network import Network
 
-LIKELY, SURE = (
-    0.5,
-    0.8,
-)  # a connective's chance: to be listed, and to be kept whatever its arguments
+LIKELY = 0.5  # the chance at which a connective is listed
+SURE = 0.8  # and at which its relation is kept, however doubtful the arguments
 
 
 class Encoded(NamedTuple):
@@ -58,15 +56,13 @@ class NetworkParser:
         from discourse_core.encoder.adapters import merge_adapters
         from discourse_core.encoder.network import Network
 
-        network, (device, number_type) = (
-            Network(pretrained, self.rank, len(self.senses)),
-            best_device(),
-        )
+        network = Network(pretrained, self.rank, len(self.senses))
         try:
             network.load_learned(self.weights)
         except (SafetensorError, KeyError, RuntimeError):
             raise DiscourseError("The model's weights are damaged. Copy the file again.") from None
         merge_adapters(network.encoder)
+        device, number_type = best_device()
         network.encoder.to(number_type)
         return network.to(device).eval().requires_grad_(False)
 
