@@ -3,8 +3,9 @@
 import os
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -90,6 +91,18 @@ def recall_by_shape(part: Part, report: ParserReport) -> dict[str, Estimate]:
         f"{shape} ({len(found):,})": report.bootstrap.share(*zip(*found, strict=True))
         for shape, found in shapes.items()
     }
+
+
+def describe_calibration(bands: Mapping[str, Mapping[str, Any]]) -> str:
+    """Whether each band of a ``reliability`` table is right as often as it says."""
+    faults = [
+        f"From {name}, it is too {'sure' if band['mean stated'] > right.high else 'modest'}."
+        for name, band in bands.items()
+        if not (right := band["share right"]).low <= band["mean stated"] <= right.high
+    ]
+    agree = f"{len(bands) - len(faults)} of the {len(bands)}" if faults else "all the"
+    lead = f"In {agree} bands, the stated probability lies inside the interval of the share that is right."
+    return " ".join([lead, *faults])
 
 
 def confused_senses(report: ParserReport, most: int = 5) -> dict[str, dict[str, int]]:
