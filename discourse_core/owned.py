@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import count
@@ -80,14 +81,15 @@ class OwnedFolder:
         """List files that we have just written here by other means."""
         self._save(self.listed | {name: file_digest(self.path / name) for name in names})
 
-    def set_aside(self, names: Iterable[str]) -> Path:
-        """Move files to a new folder, ``kept-N``, and return it."""
+    def set_aside(self, names: Iterable[str]) -> None:
+        """Move whatever of the user's has these names to a new folder, ``kept-N``, and say so."""
         folders = (self.path / f"kept-{number}" for number in count(1))
         kept = next(folder for folder in folders if not folder.exists())
-        for name in names:
+        for name in self.in_the_way(names):
             (kept / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(self.path / name, kept / name)
-        return kept
+        if kept.exists():
+            print(f"Files that may hold your changes are now in {kept}", file=sys.stderr)
 
     def remove(self) -> None:
         """Delete our files, and the folder too if that leaves it empty."""

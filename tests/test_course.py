@@ -14,9 +14,9 @@ from discourse_core.course.labs.agreement import compare
 from discourse_core.course.labs.features import Bench, practice_corpus, show_gains
 from discourse_core.course.marking import kernel
 from discourse_core.course.marking.handin import RUBRICS, rubric_of, written_answers
-from discourse_core.course.students import write_course
 from discourse_core.evaluation.crossval import make_task
-from discourse_core.publishing.recorded import recorded_pages
+from discourse_core.publishing.prose import recorded_pages
+from discourse_core.publishing.students import write_course
 from discourse_core.study.sources import read_notebooks, tags
 
 SOURCES = read_notebooks()
@@ -77,7 +77,7 @@ def test_a_second_run_keeps_work_and_restores_what_is_missing(tmp_path, pages):
     write_course(tmp_path, pages)
     (tmp_path / "primer.ipynb").write_text("a student's work", "utf-8")
     (tmp_path / "trees.ipynb").unlink()
-    assert write_course(tmp_path, pages).kept == [tmp_path / "primer.ipynb"]
+    assert write_course(tmp_path, pages)[1] == ["primer.ipynb"]
     assert (tmp_path / "primer.ipynb").read_text("utf-8") == "a student's work"
     assert (tmp_path / "trees.ipynb").exists()
 

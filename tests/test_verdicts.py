@@ -14,8 +14,9 @@ from discourse_core.english.parser import make_parser
 from discourse_core.evaluation.comparison import by_row
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.intervals import Estimate
+from discourse_core.publishing import findings
 from discourse_core.publishing.prose import prose_pages
-from discourse_core.study import evidence, findings, papers
+from discourse_core.study import evidence, papers
 from discourse_core.study.claims import CLAIMS, JUDGED
 from discourse_core.study.memo import validate_once
 from discourse_core.study.notices import draw_judgement

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from discourse_core.commands import add_splits, read_splits
-from discourse_core.text.languages import LANGUAGES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,10 +24,7 @@ def run(options: Namespace) -> None:
     corpus = load_any(options.path, splits=read_splits(options), column=options.column)
     if corpus.source != "user":  # any other is inspected as it loads
         inspect(corpus)
-    if LANGUAGES[corpus.language].task == "labelling" and (
-        senses := sense_inventory(corpus, "auto")
-    ):
-        restrict_instances(corpus, senses)
+    restrict_instances(corpus, sense_inventory(corpus, "auto"))
     if options.json:
         print(json.dumps(summarise(corpus) | {"warnings": corpus.warnings}, ensure_ascii=False))
     else:

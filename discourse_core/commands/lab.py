@@ -18,7 +18,7 @@ def run(options: Namespace) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # so that the kernel is this Python
     from jupyterlab.labapp import LabApp
 
-    from discourse_core.course.students import START
+    from discourse_core.publishing.students import START
 
     students.run(options)
     flags = [

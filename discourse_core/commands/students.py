@@ -9,11 +9,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from discourse_core.course.students import START, write_course
-    from discourse_core.publishing.recorded import recorded_pages
+    from discourse_core.publishing.prose import recorded_pages
+    from discourse_core.publishing.students import START, write_course
 
     folder = options.folder.expanduser()
     written, kept = write_course(folder, recorded_pages())
     print(f"Wrote {len(written)} notebooks to {folder}. Begin with {START}.")
-    for path in kept:
-        print(f"Kept {path}, which may hold someone's work. Move it away to get a fresh copy.")
+    for name in kept:
+        print(
+            f"Kept {folder / name}, which may hold someone's work. Move it away to get a fresh copy."
+        )

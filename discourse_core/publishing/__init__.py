@@ -1,1 +1,1 @@
-"""Plan, execute and render the book."""
+"""Make things from the notebooks: the book, a sweep, and the students' copy."""

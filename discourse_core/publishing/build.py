@@ -18,7 +18,7 @@ from discourse_core.owned import OwnedFolder, everything_under
 from discourse_core.publishing.execute import Job, execute
 from discourse_core.publishing.notebooks import for_the_book, with_outputs, with_parameters
 from discourse_core.publishing.plan import Options, Plan, make_plan
-from discourse_core.publishing.prose import write_prose, write_settings
+from discourse_core.publishing.prose import prose_pages, write_prose, write_settings
 from discourse_core.publishing.replay import stand_in, transcribe
 from discourse_core.study import sources
 from discourse_core.study.folders import NOTEBOOK, RESULTS
@@ -107,7 +107,7 @@ def _gather(
     for name, reason in plan.not_run.items():
         page = for_the_book(stand_in(name, notebooks[name], reason, recorded))
         nbformat.write(page, source / "notebooks" / f"{name}.ipynb")
-    write_prose(root, source, results, recorded, notebooks)
+    write_prose(root, source, prose_pages(root, results, recorded, notebooks))
     write_settings(root, source, repository)
 
 
@@ -116,11 +116,7 @@ def _render(stage: Path) -> None:
     program = "from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", program, "build", "source", "-W", "--keep-going", "-q"]
     done = subprocess.run(
-        command,
-        cwd=stage,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
+        command, cwd=stage, capture_output=True, encoding="utf-8", errors="replace"
     )
     if done.returncode:
         errors = re.sub(r"\x1b\[[\d;]*m", "", done.stderr)
@@ -133,8 +129,5 @@ def _publish(stage: Path, out: Path) -> None:
     """Swap the new products in for the old. Files that someone added stay where they are."""
     files = {n: path for n, path in everything_under(stage).items() if n.split("/")[0] in PRODUCTS}
     folder = OwnedFolder(out)
-    if theirs := folder.in_the_way(files):
-        kept = folder.set_aside(theirs)
-        print(f"Files that may hold your changes are now in {kept}", file=sys.stderr)
-    outdated = [name for name in folder.listed if name.split("/")[0] in PRODUCTS]
-    folder.move_in(files, outdated)
+    folder.set_aside(files)
+    folder.move_in(files, outdated=[n for n in folder.listed if n.split("/")[0] in PRODUCTS])

@@ -7,24 +7,22 @@ from typing import Any
 
 import nbformat
 
-from discourse_core.publishing.links import replace_links
-from discourse_core.study.citations import spell_out_citations
+from discourse_core.publishing.citations import spell_out_citations
+from discourse_core.publishing.links import anchor, replace_links
 from discourse_core.study.sources import tags
 
 
 def standalone(notebook: Any, glossary: str) -> None:
     """Fold the solutions away, and replace links into the book with the definitions they led to."""
-    entries = {
-        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"): (heading, body.strip())
-        for heading, body in re.findall(r"(?ms)^## (.+?)$(.*?)(?=^## |\Z)", glossary)
-    }
+    sections = re.findall(r"(?ms)^## (.+?)$(.*?)(?=^## |\Z)", glossary)
+    entries = {f"#{anchor(heading)}": (heading, body.strip()) for heading, body in sections}
     used = set()
 
     def unlink(link: re.Match[str]) -> str:
-        words, path, anchor = link.groups("#")
-        if not path.endswith("glossary.md") or anchor[1:] not in entries:
+        words, path, term = link.groups()
+        if not path.endswith("glossary.md") or term not in entries:
             return words
-        used.add(entries[anchor[1:]])
+        used.add(entries[term])
         return f"[{words}](#Glossary)"
 
     for at, cell in enumerate(notebook.cells):

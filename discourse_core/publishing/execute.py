@@ -90,8 +90,7 @@ def _is_done(job: Job, folder: Path) -> bool:
 def _keep(outcome: Outcome, folder: Path, job: Job) -> None:
     """Only a success replaces the outputs that are there."""
     owned = OwnedFolder(folder) if outcome.problem else clear(folder)
-    if theirs := owned.in_the_way(outcome.files):
-        owned.set_aside(theirs)
+    owned.set_aside(outcome.files)
     owned.write(outcome.files | ({} if outcome.problem else {KEY: job.key.encode()}))
 
 
@@ -149,10 +148,9 @@ def _problem(output: Path, log: Path) -> str:
     for number, cell in enumerate((c for c in cells if added.isdisjoint(tags(c))), 1):
         errors = [o for o in cell.get("outputs", []) if o.output_type == "error"]
         if errors or cell.metadata.get("papermill", {}).get("status") in ("failed", "running"):
-            problem = f"{errors[0].ename}: {errors[0].evalue}" if errors else "the kernel died"
+            error = errors[0] if errors else {"ename": "", "evalue": "the kernel died"}
+            kind = "" if error["ename"] in ("", "DiscourseError") else f"{error['ename']}: "
             first = cell.source.partition("\n")[0][:60]
-            return (
-                f"failed in cell {number} ({first!r}): {problem.removeprefix('DiscourseError: ')}"
-            )
+            return f"failed in cell {number} ({first!r}): {kind}{error['evalue']}"
     last = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
     return f"could not run: {last}"

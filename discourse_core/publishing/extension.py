@@ -8,10 +8,10 @@ from pybtex.plugin import register_plugin
 from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
 
+from discourse_core.publishing.citations import cited_as
 from discourse_core.publishing.downloads import write_downloads
 from discourse_core.publishing.examples import with_imports
 from discourse_core.publishing.search import write_index
-from discourse_core.study.citations import cited_as
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.folders import RESULTS
 from discourse_core.study.results import read_results

@@ -24,14 +24,23 @@ def relink(markdown: str, folder: str) -> str:
     """
 
     def moved(link: re.Match[str]) -> str:
-        words, path, anchor = link.groups("")
+        words, path, within = link.groups("")
         source = posixpath.normpath(f"{folder}/{path}")
         if (target := place(source)) is None:
             return words
         path = posixpath.relpath(target, place(f"{folder}/") or ".")
-        return f"[{words}]({path}{anchor * (source != 'README.md')})"
+        return f"[{words}]({path}{within * (source != 'README.md')})"
 
     return replace_links(markdown, moved)
+
+
+def anchor(heading: str) -> str:
+    """The name by which the book links to a heading.
+
+    >>> anchor("What makes a subtype easy?")
+    'what-makes-a-subtype-easy'
+    """
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def replace_links(markdown: str, change: Callable[[re.Match[str]], str]) -> str:

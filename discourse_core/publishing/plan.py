@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from discourse_core.corpora.corpus import NEEDS, Corpus
+from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.load import load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.corpora.splits import for_experiments
@@ -19,7 +19,7 @@ from discourse_core.evaluation.rivals import language_of, match_labels, match_re
 from discourse_core.files import read_text
 from discourse_core.publishing.execute import Job
 from discourse_core.study import sources
-from discourse_core.study.experiments import EXPERIMENTS
+from discourse_core.study.experiments import EXPERIMENTS, Experiment
 from discourse_core.study.fingerprint import fingerprint
 from discourse_core.study.folders import identity, with_full_paths
 from discourse_core.study.parameters import validate
@@ -52,21 +52,18 @@ def read_options(path: Path) -> Options:
         raise DiscourseError(f"{path}: not valid YAML. {' '.join(str(error).split())}") from None
     if not isinstance(given, dict) or not isinstance(given.get("parameters", {}), dict):
         raise DiscourseError(f"{path}: expected lines such as 'english: my-corpus' and 'seed: 1'.")
-    given = {
-        str(key).lower(): value for key, value in (given.pop("parameters", {}) | given).items()
-    }
+    given = {str(key).lower(): v for key, v in (given.pop("parameters", {}) | given).items()}
 
     def beside(name: Any) -> str:
         return name if name == SAMPLE else str(path.parent / Path(str(name)).expanduser())
 
-    options = Options(**{k: beside(given.pop(k)) for k in ("english", "chinese") if k in given})  # type: ignore[arg-type]
-    options.out = Path(beside(given.pop("out"))) if "out" in given else options.out
-    options.repository = given.pop("repository", None)
+    chosen: dict[str, Any] = {k: beside(given.pop(k)) for k in ("english", "chinese") if k in given}
+    if "out" in given:
+        chosen["out"] = Path(beside(given.pop("out")))
     if given.get("predictions"):
         files = validate({"predictions": given["predictions"]})["predictions"]
         given["predictions"] = [beside(name) for name in files]
-    options.parameters = given
-    return options
+    return Options(**chosen, repository=given.pop("repository", None), parameters=given)
 
 
 @dataclass
@@ -80,66 +77,50 @@ class Plan:
 def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
     """Check everything that can be checked before any notebook starts."""
     notebooks = sources.read_notebooks(root)
-    chosen = _assign(options.parameters, {n: sources.defaults(nb) for n, nb in notebooks.items()})
-    plan = Plan([], {}, {}, [])
-    own: dict[str, Corpus] = {}
+    defaults = {name: sources.defaults(notebook) for name, notebook in notebooks.items()}
+    chosen, plan = _assign(options.parameters, defaults), Plan([], {}, {}, [])
     files = {file for parameters in chosen.values() for file in parameters.get("predictions") or ()}
     rivals = {file: language_of(Path(file)) for file in files}
-    for language in LANGUAGES:
-        named = getattr(options, LANGUAGES[language].name.lower())
-        has_splits = LANGUAGES[language].task == "parsing"
-        path = named or (SAMPLE if options.sample else locate(language, options.offline))
-        plan.corpora[language] = path if path == SAMPLE else str(Path(path).expanduser().resolve())
-        splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
-        unknown = named and path != SAMPLE and open_corpus(Path(path)) != language
-        if unknown or (splits and has_splits) or language in rivals.values():
-            own[language] = load_corpus(path, language, splits if has_splits else None)
-            own[language] = for_experiments(own[language])
-            plan.warnings += own[language].warnings
-    for file, language in rivals.items():
-        match = match_relations if LANGUAGES[language].task == "parsing" else match_labels
-        match(Path(file), own[language])
+    splits = next((p["splits"] for p in chosen.values() if "splits" in p), None)
+    own: dict[str, Corpus] = {}  # the corpora that may lack something, by language
+    for code, language in LANGUAGES.items():
+        named, parsing = getattr(options, language.name.lower()), language.task == "parsing"
+        path = named or (SAMPLE if options.sample else locate(code, options.offline))
+        plan.corpora[code] = path if path == SAMPLE else str(Path(path).expanduser().resolve())
+        unknown = named and path != SAMPLE and open_corpus(Path(path)) != code
+        if unknown or (splits and parsing) or code in rivals.values():
+            own[code] = for_experiments(load_corpus(path, code, splits if parsing else None))
+            plan.warnings += own[code].warnings
+        for file in (file for file in files if rivals[file] == code):
+            (match_relations if parsing else match_labels)(Path(file), own[code])
 
+    can_encode = options.encoder and find_spec("torch") and find_spec("transformers")
     for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
         parameters = chosen[name]
         if experiment := EXPERIMENTS.get(name):
-            corpus, given = (
-                own.get(experiment.language),
-                sources.defaults(notebooks[name]) | parameters,
-            )
-            if reason := corpus and _obstacle(corpus, experiment.needs, given):
-                plan.not_run[name] = reason
+            code = experiment.language
+            reason = code in own and _obstacle(own[code], experiment, defaults[name] | parameters)
+            if reason or (experiment.encoder and (not can_encode or plan.corpora[code] == SAMPLE)):
+                plan.not_run[name] = reason or NO_ENCODER
                 continue
-            if experiment.encoder and not (
-                options.encoder and _can_encode(plan.corpora[experiment.language])
-            ):
-                plan.not_run[name] = NO_ENCODER
-                continue
-            parameters["corpus"] = plan.corpora[experiment.language]
-            if own_files := [
-                f for f in parameters.pop("predictions", ()) if rivals[f] == experiment.language
-            ]:
+            parameters["corpus"] = plan.corpora[code]
+            if own_files := [f for f in parameters.pop("predictions", ()) if rivals[f] == code]:
                 parameters["predictions"] = own_files
-        code = [cell.source for cell in notebooks[name].cells if cell.cell_type == "code"]
-        key = fingerprint(code, identity(parameters))
+        key = fingerprint(sources.code_of(notebooks[name]), identity(parameters))
         plan.jobs.append(Job(name, notebooks[name], with_full_paths(parameters), key))
     return plan
 
 
-def _can_encode(corpus: str) -> bool:
-    installed = find_spec("torch") and find_spec("transformers")
-    return bool(installed) and corpus != SAMPLE
-
-
-def _obstacle(corpus: Corpus, needs: tuple[str, ...], parameters: Mapping[str, Any]) -> str:
-    if lacking := [NEEDS[need] for need in needs if need not in corpus.provides()]:
+def _obstacle(corpus: Corpus, experiment: Experiment, parameters: Mapping[str, Any]) -> str:
+    """Why the experiment cannot run on the corpus, if it cannot."""
+    if lacking := experiment.missing_from(corpus):
         return f"the corpus has no {' and no '.join(lacking)}"
     if LANGUAGES[corpus.language].task == "parsing":
         enough = corpus.splits.get("train") and corpus.held_out
         few = "the corpus has too few documents to train on some and score on others"
         return "" if enough else few
-    if senses := sense_inventory(corpus, parameters.get("senses", "auto")):
-        restrict_instances(corpus := replace(corpus, skipped=Counter()), senses)
+    corpus = replace(corpus, skipped=Counter())  # a copy, for this experiment's senses
+    restrict_instances(corpus, sense_inventory(corpus, parameters.get("senses", "auto")))
     try:
         level = "fine" if "min_count" in parameters else "coarse"
         task = make_task(corpus, level, parameters.get("folds", 5), parameters.get("min_count", 0))
@@ -163,13 +144,11 @@ def _assign(
         ]
         if not within:
             raise DiscourseError(f"Parameter {full}: {scope!r} is not en, zh or a notebook's name.")
-        known = {
-            key: v for n in within for key, v in defaults[n].items() if key not in ("corpus", "out")
-        }
         if name in ("corpus", "out"):
             raise DiscourseError(f"Set {name} with --english, --chinese or --out.")
         if name == "path":  # a book may be published, and this chapter would quote the texts
             raise DiscourseError("Study your texts with: discourse sweep your_texts -p path FILE")
+        known = {k: v for n in within for k, v in defaults[n].items() if k not in ("corpus", "out")}
         value = validate({name: given[full]}, known)[name]
         for notebook in within:
             if name in defaults[notebook] and value != defaults[notebook][name]:

@@ -12,19 +12,19 @@ import yaml
 from discourse_core.display import plots
 from discourse_core.display.html import Html, plain
 from discourse_core.display.tables import draw_table, show
+from discourse_core.publishing import findings
 from discourse_core.publishing.links import place, relink
 from discourse_core.publishing.plan import NO_ENCODER
-from discourse_core.study import findings
 from discourse_core.study.claims import CLAIMS, QUESTIONS
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.notices import draw_judgement
-from discourse_core.study.sources import title
+from discourse_core.study.results import read_results
+from discourse_core.study.sources import ROOT, read_notebooks, title
 from discourse_core.study.verdicts import tipping
 from discourse_core.text.languages import LANGUAGES
 
 
 def recorded_drawings(experiment: dict[str, Any]) -> list[Html]:
-    plots.use_theme()
     return [
         *map(draw_table, experiment["tables"].values()),
         *map(plots.draw_chart, experiment["charts"].values()),
@@ -35,18 +35,18 @@ def _raw(drawing: Html) -> str:
     return f"```{{raw}} html\n{drawing._repr_html_()}\n```"
 
 
-def write_prose(
-    root: Path,
-    stage: Path,
-    results: dict[str, Any],
-    recorded: dict[str, Any],
-    notebooks: dict[str, Any],
-) -> None:
+def write_prose(root: Path, stage: Path, pages: dict[str, str]) -> None:
     """Put the book's own pages and the manual in ``stage``."""
     shutil.copytree(root / "book", stage, dirs_exist_ok=True)
     shutil.copytree(root / "docs", stage / "docs", dirs_exist_ok=True)
-    for source, text in prose_pages(root, results, recorded, notebooks).items():
+    for source, text in pages.items():
         (stage / str(place(source))).write_text(relink(text, source.split("/")[0]), "utf-8")
+
+
+def recorded_pages() -> dict[str, str]:
+    """The pages with the recorded run's figures, for readers who have built nothing."""
+    recorded = read_results(ROOT / "book" / "results.json")
+    return prose_pages(ROOT, recorded, recorded, read_notebooks())
 
 
 def prose_pages(
@@ -60,13 +60,11 @@ def prose_pages(
     shown, corpora = dict(results["experiments"]), dict(results["corpora"])
     for name, experiment in EXPERIMENTS.items():
         absent = results["not_run"].get(name) == NO_ENCODER
-        if experiment.language in borrowed or (
-            absent and corpora.get(experiment.language, {}).get("source") == "open"
-        ):
+        is_open = corpora.get(experiment.language, {}).get("source") == "open"
+        if experiment.language in borrowed or (absent and is_open):
             shown.pop(name, None)
-            shown |= (
-                {name: recorded["experiments"][name]} if name in recorded["experiments"] else {}
-            )
+            if name in recorded["experiments"]:
+                shown[name] = recorded["experiments"][name]
     corpora |= {k: v for k, v in recorded["corpora"].items() if k in borrowed}
     plots.use_theme()
     environment = jinja2.Environment(

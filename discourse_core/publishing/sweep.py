@@ -60,8 +60,7 @@ def _plan(
 ) -> dict[Path, Job]:
     """Each run's folder and job. Every value is checked before any notebook starts."""
     path, notebook = _read(named)
-    defaults = sources.defaults(notebook)
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    defaults, code = sources.defaults(notebook), sources.code_of(notebook)
     started = re.search(r"""\bstart\(\s*["'](\w+)""", "\n".join(code))
     experiment = EXPERIMENTS.get(started[1]) if started else None
     fixed, values = validate(fixed, defaults), _check(vary, fixed, defaults)

@@ -2,40 +2,48 @@
 
 from typing import NamedTuple
 
+from discourse_core.corpora.corpus import NEEDS, Corpus
+from discourse_core.text.languages import CHINESE, ENGLISH
+
+EN, ZH = ENGLISH.code, CHINESE.code
+
 
 class Experiment(NamedTuple):
     language: str
     needs: tuple[str, ...]  # keys of corpus.NEEDS
     encoder: bool = False  # needs the encoder extra
 
+    def missing_from(self, corpus: Corpus) -> list[str]:
+        return [NEEDS[need] for need in self.needs if need not in corpus.provides()]
+
 
 # Longest first, so that the notebooks that run side by side finish together.
 EXPERIMENTS = {
-    "zh_encoder": Experiment("zh", ("pairs",), encoder=True),
-    "en_encoder": Experiment("en", ("text", "non-explicit"), encoder=True),
-    "zh_network": Experiment("zh", ("text", "non-explicit"), encoder=True),
-    "finetuning": Experiment("en", ("text", "non-explicit"), encoder=True),
-    "prompting": Experiment("en", ("non-explicit",), encoder=True),
-    "en_raw": Experiment("en", ("text", "non-explicit")),
-    "zh_fine": Experiment("zh", ("pairs",)),
-    "zh_coarse": Experiment("zh", ("pairs",)),
-    "zh_features": Experiment("zh", ("pairs",)),
-    "zh_sweep": Experiment("zh", ("pairs",)),
-    "zh_parsing": Experiment("zh", ("pairs", "text", "non-explicit")),
-    "en_improved": Experiment("en", ("text", "trees", "dependencies", "non-explicit")),
-    "zh_improved": Experiment("zh", ("pairs",)),
-    "en_parser": Experiment("en", ("text", "trees", "non-explicit")),
-    "en_gap": Experiment("en", ("text", "trees", "non-explicit")),
-    "en_arguments": Experiment("en", ("text", "trees")),
-    "en_connectives": Experiment("en", ("text", "trees")),
-    "en_evaluation": Experiment("en", ("text", "trees", "non-explicit")),
-    "zh_evaluation": Experiment("zh", ("pairs",)),
-    "zh_gap": Experiment("zh", ("pairs",)),
-    "lab_feature": Experiment("zh", ("pairs",)),
-    "en_disrpt": Experiment("en", ("non-explicit",)),
-    "en_filter": Experiment("en", ("text", "non-explicit")),
-    "en_non_explicit": Experiment("en", ("non-explicit",)),
-    "your_texts": Experiment("en", ("text", "non-explicit")),
-    "zh_markers": Experiment("zh", ("marked pairs",)),
-    "zh_relations": Experiment("zh", ("pairs",)),
+    "zh_encoder": Experiment(ZH, ("pairs",), encoder=True),
+    "en_encoder": Experiment(EN, ("text", "non-explicit"), encoder=True),
+    "zh_network": Experiment(ZH, ("text", "non-explicit"), encoder=True),
+    "finetuning": Experiment(EN, ("text", "non-explicit"), encoder=True),
+    "prompting": Experiment(EN, ("non-explicit",), encoder=True),
+    "en_raw": Experiment(EN, ("text", "non-explicit")),
+    "zh_fine": Experiment(ZH, ("pairs",)),
+    "zh_coarse": Experiment(ZH, ("pairs",)),
+    "zh_features": Experiment(ZH, ("pairs",)),
+    "zh_sweep": Experiment(ZH, ("pairs",)),
+    "zh_parsing": Experiment(ZH, ("pairs", "text", "non-explicit")),
+    "en_improved": Experiment(EN, ("text", "trees", "dependencies", "non-explicit")),
+    "zh_improved": Experiment(ZH, ("pairs",)),
+    "en_parser": Experiment(EN, ("text", "trees", "non-explicit")),
+    "en_gap": Experiment(EN, ("text", "trees", "non-explicit")),
+    "en_arguments": Experiment(EN, ("text", "trees")),
+    "en_connectives": Experiment(EN, ("text", "trees")),
+    "en_evaluation": Experiment(EN, ("text", "trees", "non-explicit")),
+    "zh_evaluation": Experiment(ZH, ("pairs",)),
+    "zh_gap": Experiment(ZH, ("pairs",)),
+    "lab_feature": Experiment(ZH, ("pairs",)),
+    "en_disrpt": Experiment(EN, ("non-explicit",)),
+    "en_filter": Experiment(EN, ("text", "non-explicit")),
+    "en_non_explicit": Experiment(EN, ("non-explicit",)),
+    "your_texts": Experiment(EN, ("text", "non-explicit")),
+    "zh_markers": Experiment(ZH, ("marked pairs",)),
+    "zh_relations": Experiment(ZH, ("pairs",)),
 }

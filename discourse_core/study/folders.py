@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from discourse_core.corpora.load import digest
 from discourse_core.corpora.locate import SAMPLE
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.intervals import Estimate
+from discourse_core.files import ENCODING_VARIABLE
 from discourse_core.owned import OwnedFolder, everything_under
 
 RESULTS, DRAWS, NOTEBOOK = "results.json", "draws.npz", "notebook.ipynb"
@@ -56,7 +56,7 @@ def identity(parameters: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in found.items():
         if value and (key in FILES or (key in MODELS and Path(value).is_absolute())):
             found[key] = [digest(path) for path in (value if isinstance(value, list) else [value])]
-    if encoding := os.environ.get("DISCOURSE_ENCODING"):
+    if encoding := os.environ.get(ENCODING_VARIABLE):
         found["encoding"] = encoding
     return found
 
@@ -86,11 +86,9 @@ def run_name(notebook: str, parameters: Mapping[str, Any], defaults: Mapping[str
 
 def clear(path: Path) -> OwnedFolder:
     """Make way for a repeat of the same run. Whatever someone changed there is kept."""
-    OwnedFolder(path).remove()
-    folder = OwnedFolder(path)
-    names = (RESULTS, DRAWS, NOTEBOOK, "predictions")
-    if theirs := [name for name in everything_under(path) if name.split("/")[0] in names]:
-        print(f"Files that you changed are now in {folder.set_aside(theirs)}", file=sys.stderr)
+    folder, names = OwnedFolder(path), (RESULTS, DRAWS, NOTEBOOK, "predictions")
+    folder.remove()
+    folder.set_aside(name for name in everything_under(path) if name.split("/")[0] in names)
     return folder
 
 

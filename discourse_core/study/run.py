@@ -14,7 +14,7 @@ from IPython import get_ipython
 from IPython.display import Markdown, display
 from matplotlib.axes import Axes
 
-from discourse_core.corpora.corpus import NEEDS, Part
+from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.locate import locate
 from discourse_core.corpora.splits import for_experiments
@@ -39,7 +39,8 @@ from discourse_core.study.notices import draw_judgement, source_notice
 from discourse_core.study.parameters import suggest, validate
 from discourse_core.study.results import FORMAT
 from discourse_core.study.verdicts import Check, judgement
-from discourse_core.text.languages import LANGUAGES
+
+CREDITS = {"GDTB": "GUM, via GDTB (Liu et al., 2024)", "TED-CDB": "TED-CDB (Long et al., 2020)"}
 
 
 def check_parameters(**parameters: Any) -> dict[str, Any]:
@@ -92,23 +93,18 @@ class Run:
     def __init__(
         self, name: str, parameters: Mapping[str, Any], defaults: Mapping[str, Any]
     ) -> None:
-        self.name, self.parameters, self.out = (
-            name,
-            parameters,
-            Path(parameters["out"]).expanduser(),
-        )
+        self.parameters, self.out = parameters, Path(parameters["out"]).expanduser()
         self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         corpus = load_corpus(path, experiment.language, parameters.get("splits"))
         self.corpus = corpus = for_experiments(corpus)
-        if lacking := [NEEDS[need] for need in experiment.needs if need not in corpus.provides()]:
+        if lacking := experiment.missing_from(corpus):
             raise DiscourseError(
                 f"{name} needs {' and '.join(lacking)}, which {corpus.name} lacks."
             )
         self.original = settings.is_original(corpus)
         self.senses = settings.sense_inventory(corpus, parameters.get("senses", "auto"))
-        if LANGUAGES[corpus.language].task == "labelling" and self.senses:
-            settings.restrict_instances(corpus, self.senses)
+        settings.restrict_instances(corpus, self.senses)
         self.comparable = settings.is_comparable(corpus)
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")
@@ -123,7 +119,7 @@ class Run:
             "timings": [],
             **{section: {} for section in ("values", "headlines", "tables", "charts", "claims")},
         }
-        self._store("values", {})
+        self.record()
 
     def _auto(self, name: str, for_original: str, otherwise: str) -> str:
         value = self.parameters.get(name, "auto")
@@ -153,9 +149,8 @@ class Run:
 
     def cross_validate(self, task: Task, estimator: Any) -> Validated:
         """``task.evaluate``, remembered on disk for other notebooks and later runs."""
-        return validate_once(
-            task, estimator, Path(os.environ.get("DISCOURSE_MEMO", self.out / ".memo"))
-        )
+        memo = Path(os.environ.get("DISCOURSE_MEMO", self.out / ".memo"))
+        return validate_once(task, estimator, memo)
 
     def prediction_file(self, name: str) -> Path:
         return self.folder.prediction_file(name)
@@ -167,7 +162,7 @@ class Run:
     def timings(self, *names: str) -> None:
         """Name the keys, rows or columns that hold timings, which no other run can repeat."""
         self.results["timings"] = sorted({*self.results["timings"], *names})
-        self._store("values", {})
+        self.record()
 
     def headline(self, what: str, ours: Estimate, paper: float) -> None:
         """Record a figure that the claims page sets against the paper's, on the original corpus."""
@@ -212,11 +207,7 @@ class Run:
         if not self.quotable:
             note = "Text from your own corpus stays private. Set the parameter quote to show it."
             display(box("Examples withheld.", note, GREY))
-        else:
-            credit = {
-                "GDTB": "GUM, via GDTB (Liu et al., 2024)",
-                "TED-CDB": "TED-CDB (Long et al., 2020)",
-            }
-            source = credit.get(self.corpus.name, self.corpus.name)
-            shown = sum(drawings, Html("")) + Html(f"<p><small>From {escape(source)}.</small></p>")
-            display(shown, metadata={"record": {"quotation": source}})
+            return
+        source = CREDITS.get(self.corpus.name, self.corpus.name)
+        shown = sum(drawings, Html("")) + Html(f"<p><small>From {escape(source)}.</small></p>")
+        display(shown, metadata={"record": {"quotation": source}})

@@ -44,8 +44,10 @@ def sense_inventory(corpus: Corpus, senses: str | Sequence[str]) -> Sequence[str
     return [*map(under_class, SHARED_TASK_CHINESE)] if senses == "shared-task" else SUBTYPES
 
 
-def restrict_instances(corpus: Corpus, senses: Sequence[str]) -> None:
-    """Keep the instances whose label, or whose class, is in the inventory."""
+def restrict_instances(corpus: Corpus, senses: Sequence[str] | None) -> None:
+    """In a corpus to be labelled, keep the instances whose label or class is in the inventory."""
+    if not senses or LANGUAGES[corpus.language].task != "labelling":
+        return
     wanted = {sense.lower() for sense in senses}
     kept = [i for i in corpus.instances if i.label in wanted or coarse(i.label) in wanted]
     if not kept:

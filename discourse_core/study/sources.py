@@ -25,6 +25,10 @@ def tags(cell: Any) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
+def code_of(notebook: Any) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
 def defaults(notebook: Any) -> dict[str, Any]:
     """The names in the ``parameters`` cell, with their values."""
     return _assigned("\n".join(c.source for c in notebook.cells if "parameters" in tags(c)))

@@ -3,7 +3,6 @@
 Any experiment or figure may be missing: a user's corpus may lack it, or an older file predate it.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from discourse_core.display.html import Html
 from discourse_core.display.relations import draw_relation
 from discourse_core.document import EXPLICIT, Relation, Span
+from discourse_core.publishing.links import anchor
 from discourse_core.study.claims import CLAIMS, Claim
 from discourse_core.study.readings import CHOICES
 from discourse_core.study.verdicts import DEFAULT, tipping
@@ -158,8 +158,7 @@ def tipped_by(judged: Mapping[str, Mapping[str, Any]], choice: str) -> list[str]
 
 def table_of(claim: Claim) -> str:
     """The address of the section that has the claim's table."""
-    anchor = re.sub(r"[^\w -]", "", claim.section).lower().replace(" ", "-")
-    return f"notebooks/{claim.notebook}.ipynb#{anchor}"
+    return f"notebooks/{claim.notebook}.ipynb#{anchor(claim.section)}"
 
 
 def draw_example() -> Html:

@@ -4,16 +4,16 @@ import posixpath
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import nbformat
 
 from discourse_core.owned import OwnedFolder
-from discourse_core.study.citations import spell_out_citations
+from discourse_core.publishing.citations import spell_out_citations
+from discourse_core.publishing.links import anchor, replace_links
 from discourse_core.study.sources import read_notebooks, tags
 
 START = "start.ipynb"
-LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+\.\w+)(?:#([^)\s]*))?\)")
 WELCOME = (
     "# Discourse Parsing, Rerun: the course\n\nEach link opens a notebook. Press Shift+Enter to "
     "run a cell, and Ctrl+S to save. A folded cell is bookkeeping: run it like any other. If you "
@@ -21,13 +21,8 @@ WELCOME = (
 )
 
 
-class Written(NamedTuple):
-    written: list[Path]
-    kept: list[Path]  # someone had changed these, so they stay as they are
-
-
-def write_course(folder: Path, pages: Mapping[str, str]) -> Written:
-    """Write the course, except over files that someone has changed.
+def write_course(folder: Path, pages: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """Write the course. Returns the files written, and those kept because someone changed them.
 
     ``pages`` has the book's prose as Markdown, by paths such as ``book/glossary.md``.
     """
@@ -35,7 +30,7 @@ def write_course(folder: Path, pages: Mapping[str, str]) -> Written:
     owned = OwnedFolder(folder)
     kept = owned.in_the_way(files)
     owned.write(fresh := {name: text for name, text in files.items() if name not in kept})
-    return Written([folder / name for name in fresh], [folder / name for name in kept])
+    return list(fresh), kept
 
 
 def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
@@ -44,15 +39,21 @@ def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
     plan = pages["book/teaching.md"]
     sources[START] = _page(WELCOME + plan[plan.index("## Week 1") :].replace("](notebooks/", "]("))
     waiting = list(sources)
+
+    def moved(link: re.Match[str]) -> str:
+        """A page joins the course when something links to it. A link to nothing becomes text."""
+        words, path, within = link.groups()
+        if (target := _resolve(path, source)) in pages and target not in sources:
+            sources[target] = _page(pages[target])
+            waiting.append(target)
+        if target not in sources:
+            return words
+        path = posixpath.relpath(_place(target), posixpath.dirname(_place(source)) or ".")
+        return f"[{words}]({path}{_anchors(sources[target]).get(within, '')})"
+
     while waiting:
         for cell in _prose(sources[source := waiting.pop()]):
-            for link in LINK.finditer(cell.source):
-                if (target := _resolve(link[1], source)) in pages and target not in sources:
-                    sources[target] = _page(pages[target])
-                    waiting.append(target)
-    for source, notebook in sources.items():
-        for cell in _prose(notebook):
-            cell.source = spell_out_citations(_relink(cell.source, source, sources))
+            cell.source = spell_out_citations(replace_links(cell.source, moved))
     return {_place(source): notebook for source, notebook in sources.items()}
 
 
@@ -98,22 +99,7 @@ def _place(source: str) -> str:
     return source.removeprefix("notebooks/").replace(".md", ".ipynb")
 
 
-def _relink(text: str, source: str, sources: Mapping[str, Any]) -> str:
-    def moved(link: re.Match[str]) -> str:
-        if (target := _resolve(link[1], source)) not in sources:
-            return "\0"
-        path = posixpath.relpath(_place(target), posixpath.dirname(_place(source)) or ".")
-        anchor = _anchors(sources[target]).get(link[2])
-        return f"]({path}#{anchor})" if anchor else f"]({path})"
-
-    return re.sub(r"!?\[([^\[\]]*)\0", r"\1", LINK.sub(moved, text))  # a link to nothing is text
-
-
 def _anchors(notebook: Any) -> dict[str, str]:
     """JupyterLab's name for each heading, by the book's."""
     headings = (h for cell in _prose(notebook) for h in re.findall(r"(?m)^#+ (.+)", cell.source))
-    return {
-        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"): heading.replace(" ", "-")
-        for heading in headings
-        if "(" not in heading
-    }
+    return {f"#{anchor(h)}": f"#{h.replace(' ', '-')}" for h in headings if "(" not in h}
