@@ -8,6 +8,7 @@ from writers import write_hit
 
 from discourse_core.corpora.load import load_corpus
 from discourse_core.evaluation.crossval import make_task
+from discourse_core.evaluation.rivals import compare_labellers
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +60,24 @@ def test_what_label_wrote_scores_as_evaluate_does(discourse, tmp_path):
     scored = json.loads(discourse("score", gold, tmp_path / "said.tsv", "--json")[1])
     assert scored == json.loads(discourse("evaluate", gold, "--json")[1])
     assert scored["all"]["fine_accuracy"] == 0.5
+
+
+def test_the_book_compares_a_table_of_texts_as_it_does_one_of_lines(hit, tmp_path):
+    corpus = load_corpus(hit)
+    tasks = {level: make_task(corpus, level) for level in ("coarse", "fine")}
+    ours = {level: (task, task.majority()) for level, task in tasks.items()}
+    rows = [
+        f"{i.pair.first}\t{i.pair.second}\t{i.label.split('.')[0]}\t{i.label}"
+        for i in corpus.instances
+    ]
+    (path := tmp_path / "said.tsv").write_text(
+        "\n".join(["unit1\tunit2\tcoarse\tfine", *rows]), "utf-8"
+    )
+    found = compare_labellers([str(path)], corpus, ours)
+    assert {name: row["yours"].value for name, row in found.items()} == {
+        "said.tsv, coarse": 1,
+        "said.tsv, fine": 1,
+    }
 
 
 def test_rels_files_get_disrpts_accuracy(discourse, tmp_path):

@@ -67,10 +67,7 @@ def _against_corpus(corpus: Corpus, lines: Sequence[Located], path: Path, split:
     title, members = part_to_score(corpus, names, split)
     part = corpus.select(members)
     gold, punctuation = to_records(*part), {d.id: d.punctuation for d in part.documents}
-    if (corpus.format, corpus.language) == (
-        "CoNLL",
-        CHINESE.code,
-    ):  # as in its files, with no class
+    if corpus.format == "CoNLL" and corpus.language == CHINESE.code:  # its files give no class
         gold = [replace(r, senses=tuple(s.rpartition(".")[2] for s in r.senses)) for r in gold]
     predicted = [record for record in predicted if record.document in punctuation]
     return Sides(gold, predicted, punctuation, describe_part(title, members, names))

@@ -50,9 +50,9 @@ class Estimate:
         return format(self)
 
 
-def divide(above: NDArray[Any], below: NDArray[Any]) -> NDArray[Any]:
-    """Divide, with 0 where there is nothing to divide by."""
-    return np.divide(above, below, out=np.zeros(np.shape(above)), where=below != 0)
+def divide(above: NDArray[Any], below: NDArray[Any], empty: float = 0.0) -> NDArray[Any]:
+    """Divide, with ``empty`` where there is nothing to divide by."""
+    return np.divide(above, below, out=np.full(np.shape(above), empty), where=below != 0)
 
 
 def mean(estimates: Iterable[Estimate]) -> Estimate:
@@ -89,11 +89,13 @@ class Bootstrap:
             divide(self.total(documents, hits), self.total(documents, np.ones(len(documents))))
         )
 
-    def prf(self, documents: Sequence[str], tallies: ArrayLike) -> dict[str, Estimate]:
-        """P, R and F from rows of (correct, predicted, gold)."""
+    def prf(
+        self, documents: Iterable[str], tallies: ArrayLike, empty: float = 0.0
+    ) -> dict[str, Estimate]:
+        """P, R and F from rows of (correct, predicted, gold). A share of nothing is ``empty``."""
         correct, predicted, gold = self.total(documents, np.reshape(tallies, (-1, 3))).T
         return {
-            "P": Estimate(divide(correct, predicted)),
-            "R": Estimate(divide(correct, gold)),
-            "F": Estimate(divide(2 * correct, predicted + gold)),
+            "P": Estimate(divide(correct, predicted, empty)),
+            "R": Estimate(divide(correct, gold, empty)),
+            "F": Estimate(divide(2 * correct, predicted + gold, empty)),
         }

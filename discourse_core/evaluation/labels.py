@@ -8,7 +8,7 @@ from pathlib import Path
 from discourse_core.corpora.corpus import Corpus, Instance
 from discourse_core.corpora.disrpt import units_of
 from discourse_core.corpora.senses import spell
-from discourse_core.corpora.tables import Cells, Row, column_name, open_table, read_table
+from discourse_core.corpora.tables import Cells, Row, column_name, open_table
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import match_names
@@ -41,18 +41,8 @@ def gold_levels(corpus: Corpus, names: Collection[str]) -> dict[str, list[Instan
 
 def score_labels(corpus: Corpus, path: Path, split: str = "") -> Evaluation:
     """Score at the levels that the file's labels have. An instance with no row counts as wrong."""
-    rows = _read(path)
-    if "predicted" in rows[0][1]:
-        labels = match_labels(path, corpus)
-        found = {level_of(labels.values()): labels}
-    else:
-        found = _match_texts(
-            rows, gold_levels(corpus, corpus.groups.keys() | corpus.documents.keys())
-        )
-    if not (names := {name for labels in found.values() for name, _ in labels}):
-        raise DiscourseError(
-            f"{path}: none of its pairs is one of {corpus.name}'s. Check the gold."
-        )
+    found = read_labels(path, corpus)
+    names = {name for labels in found.values() for name, _ in labels}
     title, members = part_to_score(corpus, names, split)
     notes = describe_part(title, members, names)
     gold = {level: own for level, own in gold_levels(corpus, members).items() if level in found}
@@ -72,10 +62,21 @@ def score_labels(corpus: Corpus, path: Path, split: str = "") -> Evaluation:
     return summarise_labels(gold, said, notes)
 
 
-def match_labels(path: Path, corpus: Corpus) -> Labels:
+def read_labels(path: Path, corpus: Corpus) -> dict[str, Labels]:
+    """A table's labels at each level that it has, matched to the corpus's instances."""
+    rows = _read(path)
+    if "predicted" in rows[0][1]:
+        labels = _match_lines(rows, corpus, path)
+        return {level_of(labels.values()): labels}
+    found = _match_texts(rows, gold_levels(corpus, corpus.groups.keys() | corpus.documents.keys()))
+    if not any(found.values()):
+        raise DiscourseError(f"{path}: none of its pairs is in {corpus.name}. Check the gold.")
+    return found
+
+
+def _match_lines(rows: Sequence[Row], corpus: Corpus, path: Path) -> Labels:
     """The labels of a table that names each instance by its document and line."""
     known = {(i.document, str(i.line)): (i.document, i.line) for i in corpus.instances}
-    rows = list(read_table(stream_lines(path), path, BY_LINE, Counter()))
     names = match_names({row["document"] for _, row in rows}, {name for name, _ in known})
     labels: Labels = {}
     for line, row in rows:
@@ -98,9 +99,8 @@ def _read(path: Path) -> list[Row]:
         return next((kind for kind in (BY_LINE, *BY_TEXT) if names >= set(kind)), BY_LINE)
 
     quoted = "unit1_txt" not in next(stream_lines(path))  # a .rels file has no quoting
-    if not (
-        rows := list(open_table(stream_lines(path), path, columns, Counter(), quoted).by_name())
-    ):
+    rows = list(open_table(stream_lines(path), path, columns, Counter(), quoted).by_name())
+    if not rows:
         raise DiscourseError(f"{path}: the table has no rows. Write the predictions again.")
     return rows
 
@@ -113,9 +113,8 @@ def _match_texts(rows: Sequence[Row], gold: Mapping[str, Sequence[Instance]]) ->
 
     rels = "unit1txt" in rows[0][1]
     found: dict[str, Labels] = {}
-    for level, column in (
-        {"disrpt": "label"} if rels else {"coarse": "coarse", "fine": "fine"}
-    ).items():
+    columns = {"disrpt": "label"} if rels else {"coarse": "coarse", "fine": "fine"}
+    for level, column in columns.items():
         waiting: dict[tuple[str, ...], deque[str]] = defaultdict(deque)
         for _, row in rows:
             units = units_of(row) if rels else (row["unit1"], row["unit2"])
@@ -133,9 +132,8 @@ def _without_rare(
 ) -> list[Instance]:
     """Leave out rare subtypes, as the book does, unless the file labels them."""
     counts = Counter(instance.label for instance in corpus.instances)
-    floor = min(
-        [MIN_COUNT, *(counts[i.label] for i in instances if (i.document, i.line) in labels)]
-    )
+    labelled = [counts[i.label] for i in instances if (i.document, i.line) in labels]
+    floor = min([MIN_COUNT, *labelled])
     kept = [instance for instance in instances if counts[instance.label] >= floor] or instances
     if rare := len(instances) - len(kept):
         notes.append(f"left out: {rare:,} instances of subtypes that have fewer than {floor}.")

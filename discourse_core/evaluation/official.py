@@ -1,41 +1,39 @@
 """The figures of the CoNLL-2016 shared task's scorer, quirks included, in linear time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from operator import attrgetter
 
 from discourse_core.corpora.inventory import head_of
 from discourse_core.corpora.records import Record
 from discourse_core.corpora.senses import SHARED_TASK_CHINESE, SHARED_TASK_ENGLISH
-from discourse_core.evaluation.scorer import SUBSETS, Scores, Tally, tally
+from discourse_core.evaluation.scorer import MEASURES, SUBSETS, Scores, Tally
 
 
-def score_official(
-    gold: Sequence[Record], predicted: Sequence[Record], senses: Collection[str] | None = None
-) -> Scores:
-    """Score as the shared task did. ``senses`` replaces its list of valid senses."""
+def score_official(gold: Sequence[Record], predicted: Sequence[Record]) -> Scores:
+    """Score as the shared task did."""
     scores: Scores = {}
     for subset, keep in SUBSETS.items():
         truths, guesses = list(filter(keep, gold)), list(filter(keep, predicted))
-        listed = [_as_listed(truths), _as_listed(guesses)]
-        parser = parser_tally(truths, guesses, seen_senses(truths, senses))
-        precision, recall, f1 = map(_round, parser.scores())
-        scores[subset] = {
-            "connective": connective_tally(truths, guesses).scores(),
-            **{m: tally(m, listed[0], listed[1], {}).scores() for m in ("arg1", "arg2", "arg12")},
-            "parser": (precision, recall, f1),
-        }
+        seen = seen_senses(truths)
+        found = {m: official_tally(m, truths, guesses, seen).scores() for m in MEASURES}
+        precision, recall, f1 = map(_round, found["parser"])
+        scores[subset] = found | {"parser": (precision, recall, f1)}
     return scores
 
 
-def _as_listed(records: Sequence[Record]) -> list[Record]:
-    """The original compares lists, so order and repeats count: tie each token to its place."""
-
-    def placed(indices: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(index << 24 | place for place, index in enumerate(indices))
-
-    return [replace(r, arg1=placed(r.arg1), arg2=placed(r.arg2)) for r in records]
+def official_tally(
+    measure: str, gold: Sequence[Record], predicted: Sequence[Record], seen: set[str]
+) -> Tally:
+    if measure == "connective":
+        return connective_tally(gold, predicted)
+    if measure == "parser":
+        return parser_tally(gold, predicted, seen)
+    # The original compares lists of tokens, so order and repeats count.
+    compared = attrgetter("document", *(["arg1", "arg2"] if measure == "arg12" else [measure]))
+    matched = Counter(map(compared, gold)) & Counter(map(compared, predicted))
+    return Tally(matched.total(), len(predicted), len(gold))
 
 
 def _round(value: float) -> float:

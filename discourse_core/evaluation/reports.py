@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.records import Record, to_records
 from discourse_core.document import Relation
 from discourse_core.evaluation.intervals import Bootstrap, Estimate, divide, mean
-from discourse_core.evaluation.official import connective_tally, parser_tally, seen_senses
+from discourse_core.evaluation.official import official_tally, seen_senses
 from discourse_core.evaluation.scorer import MEASURES, SUBSETS, Tally, tally
 
 DETAILS = {
@@ -118,25 +119,18 @@ class ParserReport:
 
     def tallies(self, measure: str = "parser", subset: str = "all") -> dict[str, Tally]:
         """Each document's counts of correct, predicted and gold relations."""
-        gold: dict[str, list[Record]] = defaultdict(list)
-        predicted: dict[str, list[Record]] = defaultdict(list)
-        for grouped, records in (gold, self.gold), (predicted, self.predicted):
-            for record in filter(SUBSETS[subset], records):
-                grouped[record.document].append(record)
-        seen = seen_senses(list(filter(SUBSETS[subset], self.gold)), self.senses)
-
-        def count(truths: list[Record], guesses: list[Record]) -> Tally:
-            if self.scorer != "official":
-                if self.senses and measure == "parser":
-                    truths = [record for record in truths if record.senses[0] in self.senses]
-                return tally(measure, truths, guesses, self.punctuation, self.scorer == "partial")
-            if measure == "connective":
-                return connective_tally(truths, guesses)
-            if measure == "parser":
-                return parser_tally(truths, guesses, seen)
-            return tally(measure, truths, guesses, {})
-
-        return {name: count(gold[name], predicted[name]) for name in self.punctuation}
+        gold, predicted = ([*filter(SUBSETS[subset], side)] for side in (self.gold, self.predicted))
+        if self.scorer == "official":
+            count = partial(official_tally, seen=seen_senses(gold, self.senses))
+        else:
+            count = partial(tally, punctuation=self.punctuation, partial=self.scorer == "partial")
+            if self.senses and measure == "parser":
+                gold = [record for record in gold if record.senses[0] in self.senses]
+        sides: dict[str, tuple[list[Record], list[Record]]] = defaultdict(lambda: ([], []))
+        for at, side in enumerate((gold, predicted)):
+            for record in side:
+                sides[record.document][at].append(record)
+        return {name: count(measure, *sides[name]) for name in self.punctuation}
 
     def f1(self, measure: str = "parser", subset: str = "all") -> Estimate:
         return self.prf(measure, subset)["F"]
@@ -155,10 +149,7 @@ def by_genre(reports: Mapping[str, ParserReport]) -> dict[str, float]:
     """Parser F1 on each genre of each split, with keys such as ``news (test)``."""
     scores = {}
     for split, report in reports.items():
-        tallies = report.tallies()
         for genre in sorted(set(report.genres.values()) - {""}):
-            own = {name: tallies[name] for name in tallies if report.genres[name] == genre}
-            scores[f"{genre} ({split})"] = report.bootstrap.prf(list(own), [*own.values()])[
-                "F"
-            ].value
+            names = [name for name, own in report.genres.items() if own == genre]
+            scores[f"{genre} ({split})"] = report.prf(documents=names)["F"].value
     return scores

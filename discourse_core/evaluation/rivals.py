@@ -13,7 +13,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.gold import align_with
 from discourse_core.evaluation.intervals import Estimate
-from discourse_core.evaluation.labels import level_of, match_labels
+from discourse_core.evaluation.labels import Labels, read_labels
 from discourse_core.evaluation.reports import LabelReport, ParserReport
 from discourse_core.files import read_lines
 from discourse_core.text.languages import CHINESE, ENGLISH
@@ -47,13 +47,17 @@ def match_relations(path: Path, corpus: Corpus) -> dict[str, list[Record]]:
     return {split: found[split] for split in corpus.held_out if split in found}
 
 
+def match_labels(path: Path, corpus: Corpus) -> dict[str, Labels]:
+    """A file's labels, at those of the book's two levels that it has."""
+    found = read_labels(path, corpus)
+    if "disrpt" in found:
+        raise DiscourseError(f"{path}: the book has no DISRPT labels for it. Use discourse score.")
+    return {level: labels for level, labels in found.items() if labels}
+
+
 def _row(theirs: Estimate, ours: Estimate) -> dict[str, Any]:
-    return {
-        "yours": theirs,
-        "improved": ours,
-        "yours − improved": theirs - ours,
-        "p": (theirs - ours).p_value,
-    }
+    gain = theirs - ours
+    return {"yours": theirs, "improved": ours, "yours − improved": gain, "p": gain.p_value}
 
 
 def compare_parsers(
@@ -75,14 +79,12 @@ def compare_parsers(
 def compare_labellers(
     files: Iterable[str], corpus: Corpus, ours: Mapping[str, tuple[Task, LabelReport]]
 ) -> Rows:
-    """Accuracy at the level that a file's labels have. An instance with no row counts as wrong."""
+    """Accuracy at each level that a file's labels have. An instance with no row counts as wrong."""
     rows = {}
     for path in map(Path, files):
-        labels = match_labels(path, corpus)
-        level = level_of(labels.values())
-        task, mine = ours[level]
-        said = np.array([labels.get((i.document, i.line), "") for i in task.instances])
-        rows[f"{path.name}, {level}"] = _row(task.report(said).accuracy, mine.accuracy) | {
-            "instances with no row": int((said == "").sum())
-        }
+        for level, labels in match_labels(path, corpus).items():
+            task, mine = ours[level]
+            said = np.array([labels.get((i.document, i.line), "") for i in task.instances])
+            silent = {"instances with no row": int((said == "").sum())}
+            rows[f"{path.name}, {level}"] = _row(task.report(said).accuracy, mine.accuracy) | silent
     return rows

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from discourse_core.corpora.corpus import Instance
 from discourse_core.document import EXPLICIT
-from discourse_core.evaluation.intervals import Estimate, divide
+from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.reports import LabelReport, ParserReport
 from discourse_core.evaluation.scorer import MEASURES, SUBSETS
 
@@ -44,11 +43,9 @@ class Evaluation:
         for subset, measures in self.figures.items():
             for measure, figure in measures.items():
                 named = figure if isinstance(figure, dict) else {"value": figure}
-                *_, last = named.values()
+                low, high = self._bounds([*named.values()][-1])
                 values = {name: estimate.value for name, estimate in named.items()}
-                rows[subset, measure] = values | dict(
-                    zip(("low", "high"), self._bounds(last), strict=True)
-                )
+                rows[subset, measure] = values | {"low": low, "high": high}
         return pd.DataFrame(rows, dtype=float).T.rename_axis(["subset", "measure"])
 
     def to_json(self) -> dict[str, Any]:
@@ -65,9 +62,8 @@ class Evaluation:
     def __str__(self) -> str:
         lines = []
         for subset, rows in self.table().groupby("subset", sort=False):
-            lines.append(
-                f"{subset:<22}" + "".join(f"{c:>8}" for c in rows.columns[:-2]) + "  95% interval"
-            )
+            heads = "".join(f"{name:>8}" for name in rows.columns[:-2])
+            lines.append(f"{subset:<22}{heads}  95% interval")
             for (_, measure), (*values, low, high) in zip(rows.index, rows.values, strict=True):
                 shown = "".join(f"{value:8.4f}" for value in values)
                 interval = f"[{low:.3f}, {high:.3f}]" if self.documents > 1 else "none"
@@ -81,14 +77,10 @@ class Evaluation:
 def parser_figures(report: ParserReport) -> Figures:
     """The figures of ``score``, where a share of nothing is 1."""
 
-    def share(above: NDArray[Any], below: NDArray[Any]) -> Estimate:
-        return Estimate(np.where(below > 0, divide(above, below), 1))
-
     def prf(measure: str, subset: str) -> dict[str, Estimate]:
         tallies = report.tallies(measure, subset)
-        correct, predicted, gold = report.bootstrap.total(tallies, [*tallies.values()]).T
-        f1 = share(2 * correct, predicted + gold)
-        return {"P": share(correct, predicted), "R": share(correct, gold), "F1": f1}
+        found = report.bootstrap.prf(tallies, [*tallies.values()], empty=1.0)
+        return {"P": found["P"], "R": found["R"], "F1": found["F"]}
 
     return {subset: {measure: prf(measure, subset) for measure in MEASURES} for subset in SUBSETS}
 
@@ -99,9 +91,8 @@ def summarise_labels(
     """At each level of the labels: accuracy, and F1 averaged over the labels."""
     figures: Figures = {"all": {}}
     for level, instances in gold.items():
-        truths, documents, types = zip(
-            *((i.label, i.document, i.type) for i in instances), strict=True
-        )
+        types = [instance.type for instance in instances]
+        truths, documents = [i.label for i in instances], [i.document for i in instances]
         report = LabelReport(truths, said[level], documents)
         for name, estimate in report.summary().items():
             figures["all"][f"{level}_{name.lower().replace(' ', '_')}"] = estimate
