@@ -57,3 +57,5 @@ def test_concordance():
     text = "We stayed at home because it was raining."
     lines = concordance(parse(text).to_frame(), pd.Series({"": text}), width=8)
     assert lines.values.tolist() == [["at home", "because", "it was", "Cause.Reason"]]
+    cut = concordance(parse(text).to_frame(), pd.Series({"": text}), width=11)
+    assert cut.equals(lines)  # and not "ed at home", "it was rai"

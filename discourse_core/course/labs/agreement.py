@@ -86,7 +86,7 @@ def _second_round(variables: Variables) -> str:
 RUBRIC = (
     exercise("kappa", "kappa", 5),
     Criterion(
-        "first round", 2, f"Give {ITEMS} labels in mine and in theirs. Low agreement costs nothing.",
+        "first round", 2, f"Give {ITEMS} labels in `mine` and in `theirs`. Low agreement costs nothing.",
         lambda variables: _round(variables, "mine", "theirs"),
     ),
     Criterion("second round", 3, f"{ITEMS} new pairs, with both lists of labels.", _second_round),

@@ -89,11 +89,11 @@ RUBRIC = (
     exercise("unsure", "unsure", 2),
     Criterion(
         "sorted errors", 4,
-        f"List at least {RELATIONS} relations from my_text in my_relations, each with its fate.",
+        f"List at least {RELATIONS} relations from `my_text` in `my_relations`, each with its fate.",
         _sorted_errors,
     ),
     Criterion(
-        "minimal pairs", 4, f"List {PAIRS} pairs in my_pairs, each with the stage at fault.",
+        "minimal pairs", 4, f"List {PAIRS} pairs in `my_pairs`, each with the stage at fault.",
         _minimal_pairs,
     ),
     Criterion(

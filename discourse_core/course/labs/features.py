@@ -115,7 +115,7 @@ def _last_look(variables: Variables) -> str:
 
 RUBRIC = (
     exercise("has negation", "has_negation", 2),
-    Criterion("own features", 6, f"List {IDEAS} features of your own in ideas.", _own_ideas),
+    Criterion("own features", 6, f"List {IDEAS} features of your own in `ideas`.", _own_ideas),
     Criterion(
         "last look", 2, "Name one as your favourite. It need not gain anything.", _last_look
     ),

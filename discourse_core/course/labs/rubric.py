@@ -1,5 +1,6 @@
 """A rubric, which a student sees at the end of a lab and ``discourse mark`` fills in."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -50,7 +51,7 @@ def exercise(name: str, variable: str, points: int = 1) -> Criterion:
             raise NotYet(outcome.message)
         return "Correct."
 
-    return Criterion(name, points, f"Make {variable} pass its check.", test)
+    return Criterion(name, points, f"Make `{variable}` pass its check.", test)
 
 
 def draw_rubric(rubric: Sequence[Criterion], variables: Variables) -> Html:
@@ -61,9 +62,10 @@ def draw_rubric(rubric: Sequence[Criterion], variables: Variables) -> Html:
         if criterion.test:
             earned, note = criterion.judge(variables)
             state = f"{'Done.' if earned else 'Not yet.'} {note}"
+        asks = re.sub(r"`(\w+)`", r"<code>\1</code>", escape(criterion.asks))
         rows += (
             f"<li><strong>{escape(criterion.name.capitalize())}, {criterion.points} points.</strong> "
-            f"{escape(criterion.asks)}<br><em>{escape(state)}</em></li>"
+            f"{asks}<br><em>{escape(state)}</em></li>"
         )
     total = sum(criterion.points for criterion in rubric)
     return Html(f"<p>The rubric, out of {total}:</p><ul>{rows}</ul>")

@@ -1,5 +1,6 @@
 """How often relations occur in a collection of texts, and how far the parser's counts can be trusted."""
 
+import re
 import zlib
 from pathlib import PurePath
 from typing import Any
@@ -71,12 +72,18 @@ def agreement(found: pd.Series, gold: pd.Series, words: pd.Series) -> dict[str, 
     }
 
 
-def concordance(relations: pd.DataFrame, texts: pd.Series, width: int = 40) -> pd.DataFrame:
-    """Each connective between the characters on either side of it, with its sense."""
+def concordance(relations: pd.DataFrame, texts: pd.Series, width: int = 60) -> pd.DataFrame:
+    """Each connective between the words within ``width`` characters of it, with its sense."""
     rows = []
     for relation in relations.itertuples():
         start, end = map(int, relation.connective_offsets.split(";")[0].split(".."))
         text = texts[relation.document]
-        parts = text[max(0, start - width) : start], text[start:end], text[end : end + width]
+        first, last = max(0, start - width), end + width
+        before, after = text[first:start], text[end:last]
+        if first and text[first - 1].isalnum():  # a word is cut, unless the script has no spaces
+            before = re.sub(r"(?a)^\w+", "", before)
+        if text[last : last + 1].isalnum():
+            after = re.sub(r"(?a)\w+$", "", after)
+        parts = before, text[start:end], after
         rows.append([*(" ".join(part.split()) for part in parts), relation.sense.split(".", 1)[-1]])
     return pd.DataFrame(rows, columns=["before", "connective", "after", "sense"])
