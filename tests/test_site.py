@@ -1,6 +1,7 @@
 """The built book in real Chromium. DISCOURSE_BOOK names the folder that a build wrote."""
 
 import doctest
+import inspect
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ import nbformat
 import pytest
 
 from discourse_core import parse
+from discourse_core.english.pruning import prune
 from discourse_core.study.sources import ROOT
 
 if not (BOOK := os.environ.get("DISCOURSE_BOOK")) or not shutil.which("chromium"):
@@ -72,6 +74,18 @@ HIDDEN_SIDEWAYS = """async () => {
 SHRUNK = """() => [...document.querySelectorAll("article figure img")]
   .filter(image => image.width < 0.75 * image.naturalWidth).map(image => image.alt)"""
 
+BROKEN_WORDS = """() => [...document.querySelectorAll("article :is(td, th)")].flatMap(cell => {
+  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), range = new Range(), broken = [];
+  for (let node; (node = walker.nextNode()); ) {
+    for (const word of node.data.matchAll(/\\b[A-Za-z]{2,20}\\b/g)) {
+      range.setStart(node, word.index);
+      range.setEnd(node, word.index + word[0].length);
+      if (range.getClientRects().length > 1 && !node.parentElement.closest("code")) broken.push(word[0]);
+    }
+  }
+  return broken;
+})"""
+
 
 @pytest.mark.parametrize("path", PAGES)
 def test_page(visit, path):
@@ -85,6 +99,7 @@ def test_page(visit, path):
     assert page.locator(".stderr, .traceback").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert not page.evaluate(HIDDEN_SIDEWAYS) and not page.evaluate(SHRUNK)
+    assert not page.evaluate(BROKEN_WORDS)
     assert not re.search(r"[a-z]20\d\d", " ".join(page.locator(".toc-entry").all_text_contents()))
     for link in map(
         urlsplit, set(page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"))
@@ -182,6 +197,28 @@ def test_the_matrix_opens_on_the_screen(visit):
     page.locator(".confusions td > button").last.click()
     box = page.locator(":popover-open").bounding_box()
     assert box["width"] > 300 and 0 <= box["x"] <= 360 - box["width"] and box["y"] >= 0
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_wide_table_is_cut_between_its_pairs_and_loses_nothing(visit, width):
+    page = visit("notebooks/zh_features.html")
+    page.set_viewport_size({"width": width, "height": 740})
+    assert not page.evaluate(HIDDEN_SIDEWAYS)
+    box = page.locator(".scrolls").first
+    whole, parts = box.locator("table[hidden]"), box.locator("table:visible").all()
+    assert len(parts) > 1
+    for part in parts:
+        assert set(part.locator("thead tr:last-child th:nth-child(odd)").all_inner_texts()) == {
+            "printed"
+        }
+        assert part.locator("tbody th").count() == whole.locator("tbody th").count()
+    shown = box.locator("tbody td:visible").all_text_contents()
+    assert sorted(shown) == sorted(whole.locator("tbody td").all_text_contents())
+
+
+def test_wrapped_code_is_still_the_code(visit):
+    shown = visit("notebooks/en_arguments.html").locator(".highlight-python pre").first
+    assert shown.inner_text().strip() == inspect.getsource(prune).strip()
 
 
 def test_users_text_stays_text(visit):

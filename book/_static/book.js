@@ -1,7 +1,16 @@
-// What the theme lacks: tables that reflow, downloads from disk, and a sidebar that shows where you are.
+// What the theme lacks: tables and code that reflow, downloads from disk, and a sidebar that shows where you are.
 (() => {
-  // A table that is too wide becomes a list of cards. Each cell then carries its column's name.
-  function nameCells(table) {
+  const fits = (table) => table.offsetWidth <= table.parentElement.clientWidth + 1;
+
+  // A table that is too wide is first set tighter, then cut into parts, and at last made into cards.
+  function fitTable(table) {
+    if (fits(table)) return;
+    table.classList.add("tight");
+    if (!fits(table) && !cutIntoParts(table)) makeCards(table);
+  }
+
+  // Each column's headings, from the top down.
+  function headings(table) {
     const names = [];
     for (const row of table.tHead.rows) {
       let at = 0;
@@ -9,27 +18,66 @@
         for (let n = 0; n < cell.colSpan; n++) (names[at++] ??= []).push(cell.textContent.trim());
       }
     }
-    const rows = [...table.tBodies[0]?.rows ?? []];
+    return names;
+  }
+
+  // Columns that share a heading stay together, and every part repeats the row labels.
+  function cutIntoParts(table) {
+    if (table.tHead.rows.length < 2) return false;
+    const tops = headings(table).map(([top]) => top), groups = [...new Set(tops.slice(1))];
+    table.hidden = true;
+    for (let size = Math.ceil(groups.length / 2); size > 0; size--) {
+      const parts = [];
+      for (let from = 0; from < groups.length; from += size) {
+        const part = Object.assign(table.cloneNode(true), { hidden: false }), kept = groups.slice(from, from + size);
+        for (const row of part.rows) {
+          let at = 0;
+          for (const cell of [...row.cells]) {
+            if (at && !kept.includes(tops[at])) cell.remove();
+            at += cell.colSpan;
+          }
+        }
+        part.classList.add("part");
+        parts.push(part);
+      }
+      table.before(...parts);
+      if (parts.every(fits)) return true;
+      for (const part of parts) part.remove();
+    }
+    return (table.hidden = false);
+  }
+
+  // Each cell carries its column's name, and is no narrower than that column's longest word.
+  function makeCards(table) {
+    const names = headings(table), rows = [...table.tBodies[0]?.rows ?? []];
+    const widths = [...rows[0]?.cells ?? []].map((cell) => cell.offsetWidth);
     const long = names.map((_, at) => rows.some((row) => row.cells[at]?.textContent.length > 26));
     for (const row of rows) {
       [...row.cells].forEach((cell, at) => {
         cell.dataset.column = names[at]?.filter(Boolean).join(": ") ?? "";
-        const group = [...row.cells].filter((_, other) => names[other]?.[0] === names[at]?.[0]);
-        cell.classList.toggle("empty", group.every((each) => /^–?$/.test(each.textContent.trim())));
-        cell.classList.toggle("long", long[at]);
-        cell.classList.toggle("opens", table.tHead.rows.length > 1 && names[at]?.[0] !== names[at - 1]?.[0]);
+        cell.style.flexBasis = !at || long[at] ? "100%" : `${widths[at]}px`;
+        cell.classList.toggle("empty", long[at] && /^–?$/.test(cell.textContent.trim()));
       });
     }
+    table.classList.add("cards");
   }
 
   function fit() {
-    const tables = [...document.querySelectorAll("article table:not(.confusions)")].filter((table) => table.tHead);
-    for (const table of tables) table.classList.remove("cards");
-    for (const table of tables.filter((table) => table.offsetWidth > table.parentElement.clientWidth + 1)) {
-      nameCells(table);
-      table.classList.add("cards");
+    for (const part of document.querySelectorAll("article table.part")) part.remove();
+    for (const table of document.querySelectorAll("article table:not(.confusions):has(thead)")) {
+      table.classList.remove("tight", "cards");
+      table.hidden = false;
+      fitTable(table);
     }
-    for (const box of document.querySelectorAll(".scrolls, article pre")) box.classList.toggle("too-wide", box.scrollWidth > box.clientWidth + 1);
+    for (const box of document.querySelectorAll(".scrolls")) box.classList.toggle("too-wide", box.scrollWidth > box.clientWidth + 1);
+  }
+
+  // A line of code that wraps goes on further in than it began, so that Python's indentation still shows.
+  function hangLines(pre) {
+    pre.innerHTML = pre.innerHTML.replace(/^<span><\/span>/, "").replace(/^.+$/gm, (line) => {
+      const indent = line.replace(/<[^>]*>/g, "").search(/\S|$/);
+      return `<span class="line" style="--hang:${Math.min(indent, 16) + 2}ch">${line}</span>`;
+    });
   }
 
   function showCurrentPage(link) {
@@ -41,9 +89,11 @@
 
   addEventListener("DOMContentLoaded", () => {
     const article = document.querySelector("article");
-    let width;
+    document.querySelectorAll("article div.highlight > pre").forEach(hangLines);
+    fit();  // at once, so that search.js marks the words in tables that will stay
+    let width = article?.clientWidth;
     if (article) new ResizeObserver(() => width !== (width = article.clientWidth) && requestAnimationFrame(fit)).observe(article);
-    document.addEventListener("toggle", fit, true);
+    document.addEventListener("toggle", (event) => event.target.matches("details") && fit(), true);
     const link = document.querySelector(".bd-sidebar-primary a.current");
     if (!link) return;
     showCurrentPage(link);
