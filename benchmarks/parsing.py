@@ -12,21 +12,19 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
-from harness import FIGURES, cpu_seconds, record
+from harness import FIGURES, record
 
 from discourse_core import DiscourseError, label_many, load_corpus, parse, parse_many
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.written import as_written
-from discourse_core.files import cache_folder
 from discourse_core.improved.parser import train_parser
 from discourse_core.parsing.systems import DEFAULT, SYSTEMS
+from discourse_core.study.measures.encoders import cpu_seconds
 
 SLOW_SHARE = 25  # an encoder gets one input in this many, once
 
@@ -81,20 +79,8 @@ def words(text: str) -> int:
 
 def measure(way: Way, system: str, slow: bool) -> dict[str, Any]:
     inputs = way.inputs[1::SLOW_SHARE] if slow else way.inputs
-    with TemporaryDirectory() as scratch:
-        # An encoder's vectors are cached, so give it the user's cache without them.
-        cache = cache_folder()
-        for kept in cache.iterdir() if cache.is_dir() else []:
-            if kept.name != "vectors":
-                Path(scratch, kept.name).symlink_to(kept.resolve())
-        os.environ["DISCOURSE_CACHE"] = scratch
-        try:
-            way.work(way.inputs[:1], system)  # loads the model
-            runs = [
-                cpu_seconds(lambda: way.work(inputs, system))[0] for _ in range(1 if slow else 3)
-            ]
-        finally:
-            os.environ["DISCOURSE_CACHE"] = str(cache)
+    way.work(way.inputs[:1], system)  # loads the model
+    runs = [cpu_seconds(lambda: way.work(inputs, system)) for _ in range(1 if slow else 3)]
     rate = round(sum(map(way.size, inputs)) / median(runs))
     return {"system": system, "input": way.name, "unit": way.unit, "rate": rate}
 
@@ -102,7 +88,7 @@ def measure(way: Way, system: str, slow: bool) -> dict[str, Any]:
 def with_syntax(train: Part, held_out: Part) -> dict[str, Any]:
     parser, documents = train_parser(train, syntax="dependencies"), held_out.documents
     # Copies, because a document remembers its words once it has been read.
-    runs = [cpu_seconds(lambda: parser.predict([*map(replace, documents)]))[0] for _ in range(3)]
+    runs = [cpu_seconds(lambda: parser.predict([*map(replace, documents)])) for _ in range(3)]
     rate = round(sum(len(document.tokens) for document in documents) / median(runs))
     return {"system": "improved", "input": "English, syntax given", "unit": "tokens", "rate": rate}
 

@@ -1,6 +1,5 @@
 """The Sphinx extension that ``_config.yml`` names: search, downloads, buttons and references."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +21,7 @@ class AuthorYear(Style):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.format_labels = self._labels
-
-    def _labels(self, entries: Any) -> Iterator[str]:
-        return (", ".join(cited_as(entry)) for entry in entries)
+        self.format_labels = lambda entries: (", ".join(cited_as(entry)) for entry in entries)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

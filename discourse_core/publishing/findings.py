@@ -3,7 +3,7 @@
 Any experiment or figure may be missing: a user's corpus may lack it, or an older file predate it.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -80,25 +80,22 @@ def look_up(values: Values, place: str) -> dict[str, float] | None:
     return found if "value" in found else None
 
 
-def _tasks(values: Values) -> dict[str, dict[str, str]]:
-    """The places that have a figure. A corpus with no test split is reported on dev."""
+def _tasks(values: Values) -> dict[str, dict[str, tuple[str, Any]]]:
+    """By task and system: an experiment, and its figure. With no test split, dev is reported."""
     tested = any(look_up(values, f"{name} parser test") for name in ("en_raw", "en_parser"))
-    found: dict[str, dict[str, str]] = {}
+    split = "test" if tested else "dev"
+    found: dict[str, dict[str, tuple[str, Any]]] = defaultdict(dict)
     for task, places in TASKS.items():
         for system, place in places.items():
-            named, place = (
-                text if tested else text.replace("test", "dev") for text in (task, place)
-            )
-            if look_up(values, place):
-                found.setdefault(named, {})[system] = place
+            if figure := look_up(values, place.replace("test", split)):
+                found[task.replace("test", split)][system] = place.split()[0], figure
     return found
 
 
 def scoreboard(values: Values) -> dict[str, dict[str, Any]]:
     """Each system's score on each task, as series to plot."""
-    tasks = _tasks(values)
     board = {
-        system: {task: look_up(values, at[system]) for task, at in tasks.items() if system in at}
+        system: {task: own[system][1] for task, own in _tasks(values).items() if system in own}
         for system in ("improved", "encoder", "our rerun", "baseline")
     }
     return {system: scores for system, scores in board.items() if scores}
@@ -106,14 +103,10 @@ def scoreboard(values: Values) -> dict[str, dict[str, Any]]:
 
 def score_table(values: Values, recorded: Collection[str] = ()) -> str:
     """The same in Markdown, with a dagger on each figure of an experiment in ``recorded``."""
-
-    def cell(place: str) -> str:
-        found = look_up(values, place) if place else None
-        return f"{found['value']:.3f}" + "†" * (place.split()[0] in recorded) if found else "–"
-
     rows = [["task", *SYSTEMS], ["---"] * (1 + len(SYSTEMS))]
-    for task, places in _tasks(values).items():
-        rows.append([task, *(cell(places.get(system, "")) for system in SYSTEMS)])
+    for task, own in _tasks(values).items():
+        cells = {s: f"{f['value']:.3f}" + "†" * (name in recorded) for s, (name, f) in own.items()}
+        rows.append([task, *(cells.get(system, "–") for system in SYSTEMS)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

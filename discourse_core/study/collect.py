@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.stored import is_estimate, leaves, table_rows
 from discourse_core.files import files_under
 from discourse_core.study.folders import DRAWS, RESULTS, as_text, read_estimates
@@ -54,17 +55,12 @@ def compare_runs(a: Any, b: Any) -> pd.DataFrame:
     ``difference``, its 95% interval from ``low`` to ``high``, and ``p``. Both runs are scored on
     the same resamples of the documents, so a document that is hard for both cancels out.
     """
-    folders = [_folder_of(run) for run in (a, b)]
-    first, second = (_data_of(folder) for folder in folders)
-    if first != second:
+    (first, data, before), (second, other_data, after) = _read_run(a), _read_run(b)
+    if data != other_data:
         raise DiscourseError(
-            f"{folders[0]} and {folders[1]} were scored on different corpora or splits, so they "
+            f"{first} and {second} were scored on different corpora or splits, so they "
             "cannot be paired. load_runs shows them side by side."
         )
-    try:
-        before, after = (read_estimates(folder / DRAWS) for folder in folders)
-    except (KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        raise DiscourseError(f"A {DRAWS} of these runs is damaged. Run them again.") from None
     rows = {}
     for name in filter(after.__contains__, before):
         gain = after[name] - before[name]
@@ -130,37 +126,31 @@ def _figures(run: Mapping[str, Any]) -> dict[str, Any]:
     return _columns(figures)
 
 
-def _rows(table: Mapping[str, Any] | None) -> list[dict[str, Any]]:
-    rows = table_rows(table) if table else {}
-    return [
-        {"row": name, **_columns({column: _number(cell) for column, cell in row.items()})}
-        for name, row in rows.items()
-    ]
+def _rows(table: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
+    for name, row in table_rows(table).items() if table else ():
+        for column, cell in row.items():
+            if isinstance(cell, str):  # a printed figure is stored as text, to keep its digits
+                with suppress(ValueError):
+                    row[column] = float(cell)
+        yield {"row": name, **_columns(row)}
 
 
-def _number(cell: Any) -> Any:
-    """A printed figure is stored as text, to keep its digits."""
-    with suppress(ValueError):
-        return float(cell) if isinstance(cell, str) else cell
-    return cell
-
-
-def _folder_of(run: Any) -> Path:
+def _read_run(run: Any) -> tuple[Path, Any, dict[str, Estimate]]:
+    """A run's folder, the data that it was scored on, and its figures with their resamples."""
     if isinstance(run, pd.DataFrame):
         if (count := run["run"].nunique()) != 1:
             raise DiscourseError(f"Give one run on each side, not {count}.")
         run = run.iloc[0]
     path = locate_results(Path(run["run"] if isinstance(run, pd.Series) else run))
-    read_results(path)  # for its message, if this is no run at all
-    if not path.with_name(DRAWS).exists():
+    results, draws = read_results(path), path.with_name(DRAWS)
+    if not draws.exists():
         raise DiscourseError(
             f"{path} has no {DRAWS} beside it, which a paired difference needs. Run the notebook with "
             "discourse sweep or papermill, and give that run's folder."
         )
-    return path.parent
-
-
-def _data_of(folder: Path) -> Any:
-    results = read_results(folder / RESULTS)
-    (corpus,), (run,) = results["corpora"].values(), results["experiments"].values()
-    return corpus["digest"], run["parameters"].get("splits"), run["parameters"].get("path")
+    (own,) = results["experiments"].values()
+    data = own["corpus"]["digest"], own["parameters"].get("splits"), own["parameters"].get("path")
+    try:
+        return path.parent, data, read_estimates(draws)
+    except (KeyError, ValueError, EOFError, zipfile.BadZipFile):
+        raise DiscourseError(f"{draws} is damaged. Run the notebook again.") from None

@@ -1,12 +1,18 @@
 """The exercises of the chapters on labelling Chinese."""
 
 import math
-from collections import Counter
 from random import Random
 from statistics import fmean, mode, multimode
 
 from discourse_core.course.answers import any_order, in_order, marker, number, whole, words
-from discourse_core.course.exercises.kinds import Function, Value, labels, shares, two_labellings
+from discourse_core.course.exercises.kinds import (
+    Function,
+    Value,
+    class_totals,
+    labels,
+    shares,
+    two_labellings,
+)
 from discourse_core.document import CLASSES, coarse
 
 Pair = tuple[int, int]
@@ -43,12 +49,8 @@ def _ratio(both: int, first: int, second: int, total: int) -> float:
 
 def _word_counts(chance: Random) -> tuple[int, int, int, int]:
     both = chance.randint(1, 20)
-    return (
-        both,
-        both + chance.randint(0, 90),
-        both + chance.randint(0, 90),
-        chance.randint(200, 999),
-    )
+    first, second = (both + chance.randint(0, 90) for _ in range(2))
+    return both, first, second, chance.randint(200, 999)
 
 
 def _f1(label: str, gold: list[str], predicted: list[str]) -> float:
@@ -56,19 +58,11 @@ def _f1(label: str, gold: list[str], predicted: list[str]) -> float:
     return 2 * hits / (gold.count(label) + predicted.count(label))
 
 
-def _class_totals(probabilities: dict[str, float]) -> list[tuple[str, int]]:
-    """Each class with its percentage, the likeliest first."""
-    totals: Counter[str] = Counter()
-    for label, probability in probabilities.items():
-        totals[coarse(label)] += round(100 * probability)
-    return totals.most_common()
-
-
 def _subtypes(chance: Random) -> tuple[dict[str, float]]:
     names = chance.sample([f"{c}.{s}" for c in CLASSES for s in "xyz"], chance.randint(4, 7))
     cuts = [0, *sorted(chance.sample(range(1, 100), len(names) - 1)), 100]
     drawn = {name: (cuts[at + 1] - cuts[at]) / 100 for at, name in enumerate(names)}
-    (_, best), (_, second), *_ = _class_totals(drawn)
+    (_, best), (_, second), *_ = class_totals(drawn, coarse)
     return (drawn,) if best > second else _subtypes(chance)
 
 
@@ -178,7 +172,7 @@ EXERCISES: dict[str, Value | Function] = {
         },
     ),
     "backoff": Function(
-        lambda probabilities: _class_totals(probabilities)[0][0],
+        lambda probabilities: class_totals(probabilities, coarse)[0][0],
         words,
         [({"a.x": 0.4, "b.y": 0.3, "b.z": 0.3},), ({"a.x": 0.6, "b.y": 0.2, "b.z": 0.2},)],
         _subtypes,

@@ -1,5 +1,6 @@
 """The two kinds of exercise, and what their cases are drawn from."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -49,6 +50,16 @@ def two_labellings(chance: Random) -> tuple[list[str], list[str]]:
     first = labels(chance, chance.randint(3, 12))
     other = labels(chance, len(first))
     return first, [chance.choice(both) for both in zip(first, other, strict=True)]
+
+
+def class_totals(
+    probabilities: dict[str, float], class_of: Callable[[str], str]
+) -> list[tuple[str, int]]:
+    """Each class with its percentage, the likeliest first."""
+    totals: Counter[str] = Counter()
+    for label, probability in probabilities.items():
+        totals[class_of(label)] += round(100 * probability)
+    return totals.most_common()
 
 
 def shares(chance: Random, fewest: int = 1) -> list[float]:

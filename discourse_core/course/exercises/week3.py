@@ -1,11 +1,10 @@
 """The exercises on fine-tuning, prompting and trees."""
 
-from collections import Counter
 from random import Random
 from typing import Any
 
 from discourse_core.course.answers import Unreadable, in_order, items, number, whole, words
-from discourse_core.course.exercises.kinds import Function, Value, shares
+from discourse_core.course.exercises.kinds import Function, Value, class_totals, shares
 from discourse_core.course.rst import read_action
 from discourse_core.errors import DiscourseError
 
@@ -28,16 +27,9 @@ def _stop(scores: list[float], patience: int) -> int:
     return best + 1
 
 
-def _vote(probabilities: dict[str, float], class_of: dict[str, str]) -> list[tuple[str, int]]:
-    totals: Counter[str] = Counter()
-    for word, probability in probabilities.items():
-        totals[class_of[word]] += round(100 * probability)
-    return totals.most_common()
-
-
 def _connectives(chance: Random) -> tuple[dict[str, float], dict[str, str]]:
     drawn = {word: chance.randint(1, 20) / 100 for word in _CLASS_OF}
-    (_, best), (_, second), *_ = _vote(drawn, _CLASS_OF)
+    (_, best), (_, second), *_ = class_totals(drawn, _CLASS_OF.__getitem__)
     return (drawn, _CLASS_OF) if best > second else _connectives(chance)
 
 
@@ -120,7 +112,7 @@ EXERCISES: dict[str, Value | Function] = {
         },
     ),
     "connective vote": Function(
-        lambda *given: _vote(*given)[0][0],
+        lambda said, class_of: class_totals(said, class_of.get)[0][0],
         words,
         [
             ({"so": 0.3, "because": 0.3, "but": 0.4}, _CLASS_OF),

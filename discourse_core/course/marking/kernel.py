@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Empty
 from subprocess import DEVNULL
@@ -57,19 +57,16 @@ def fresh_kernel(folder: Path) -> Iterator[Kernel]:
         cwd=str(folder), env=dict(os.environ), stdout=DEVNULL, stderr=DEVNULL,
         extra_arguments=["--HistoryManager.enabled=False"],
     )  # fmt: skip
-    try:
+    with ExitStack() as stack:
+        stack.callback(manager.shutdown_kernel, now=True)
         kernel = Kernel(manager)
+        stack.callback(kernel.client.stop_channels)
         try:
             # Before the clock starts, and before a student's file can stand in for a module.
             kernel.run("import discourse_core.course.marking.handin", START_SECONDS)
         except Lost as lost:
             raise DiscourseError(f"Jupyter's kernel {lost} as it started. Reinstall it.") from None
-        try:
-            yield kernel
-        finally:
-            kernel.client.stop_channels()
-    finally:
-        manager.shutdown_kernel(now=True)
+        yield kernel
 
 
 def run_steps(

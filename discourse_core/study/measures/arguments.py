@@ -27,12 +27,9 @@ def reach(
     cases: Sequence[Case], matching: str = "contained", rebuild_share: float = 1.0, seed: int = 0
 ) -> Reach:
     """The share of gold arguments that the candidates can rebuild, as more kinds are added."""
+    steps = {SIBLINGS: (False, False), PREVIOUS: (True, False), REST: (True, True)}
     found: Reach = {}
-    for step, previous, rest in (
-        (SIBLINGS, False, False),
-        (PREVIOUS, True, False),
-        (REST, True, True),
-    ):
+    for step, (previous, rest) in steps.items():
         hits: dict[str, list[bool]] = {"Arg1": [], "Arg2": []}
         for case in cases:
             candidates = prune(case.document, case.connective, previous, rest)

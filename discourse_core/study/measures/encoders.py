@@ -41,10 +41,8 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple[Array, Array]:
     """Cross-validated labels from the encoder's vectors alone, and with the 2016 paper's features."""
-    vectors, classes = (
-        pair_vectors(encoder, [squeeze(pair) for pair in task.pairs]),
-        np.unique(task.labels),
-    )
+    vectors = pair_vectors(encoder, [squeeze(pair) for pair in task.pairs])
+    classes = np.unique(task.labels)
     said = np.empty((2, len(task)), classes.dtype)
     for held in (task.folds == fold for fold in np.unique(task.folds)):
         union = make_features(names).fit(task.pairs[~held], task.labels[~held])

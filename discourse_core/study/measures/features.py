@@ -1,7 +1,6 @@
 """Two of the 2016 paper's features, looked into: why F6 is weak, and why our F4 is."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -47,9 +46,7 @@ def with_the_mix(task: Task, mix: Mix) -> Task:
     scale = min(len(rows) / size for rows, size in cells)
     shuffle = np.random.default_rng(task.seed).permutation
     drawn = [shuffle(rows)[: round(scale * size)] for rows, size in cells]
-    kept = np.sort(np.concatenate(drawn))
-    instances = [task.instances[at] for at in kept]
-    return replace(task, instances=instances, labels=task.labels[kept], folds=task.folds[kept])
+    return task.where(np.isin(np.arange(len(task)), np.concatenate(drawn)))
 
 
 class TagsThatNameConjunctions(Feature):

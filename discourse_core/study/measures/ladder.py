@@ -30,25 +30,22 @@ def climb(paper: PaperParser, ours: Parser, documents: Sequence[Document]) -> di
     def with_paper_rest(explicit: Output) -> Output:
         return each(lambda d, found: found + paper.non_explicit(d, found), explicit)
 
-    def most_frequent(document: Document, relation: Relation) -> Relation:
-        return replace(
-            relation,
-            senses=(paper.explicit_sense.sense(document, document.indices(relation.connective)),),
-        )
+    def paper_arguments(document: Document, found: list[Relation]) -> Iterable[Relation]:
+        return paper.explicit(document, [document.indices(r.connective) for r in found])
 
-    explicit = each(lambda _, found: (r for r in found if r.explicit), final)
+    def paper_senses(document: Document, found: list[Relation]) -> Iterable[Relation]:
+        for relation in found:
+            sense = paper.explicit_sense.sense(document, document.indices(relation.connective))
+            yield replace(relation, senses=(sense,))
+
+    explicit = [[relation for relation in found if relation.explicit] for found in final]
     relabelled = ours.label_senses(documents, each(paper.non_explicit, explicit))
     return {
         "our rerun": paper.predict(documents),
         "+ connectives by string, with dependencies": with_paper_rest(
-            each(
-                lambda d, found: paper.explicit(d, [d.indices(r.connective) for r in found]),
-                explicit,
-            )
+            each(paper_arguments, explicit)
         ),
-        "+ arguments ranked as pairs": with_paper_rest(
-            each(lambda d, found: (most_frequent(d, r) for r in found), explicit)
-        ),
+        "+ arguments ranked as pairs": with_paper_rest(each(paper_senses, explicit)),
         "+ explicit senses see the arguments": with_paper_rest(explicit),
         "+ non-explicit senses see the arguments": [
             a + b for a, b in zip(explicit, relabelled, strict=True)

@@ -37,13 +37,9 @@ CAUSES: dict[str, dict[str, Any]] = {
 
 def mend_each_stage(reruns: Reruns, settings: Settings, part: Part) -> dict[str, Estimate]:
     """Parser F1 with one stage at a time answering from gold."""
-    parser = reruns.parser(settings)
-    return {
-        STAGE_NAMES[stage]: reruns.score(
-            with_gold(parser, part, [stage]), part, settings["scorer"]
-        ).f1()
-        for stage in STAGES
-    }
+    parser, scorer = reruns.parser(settings), settings["scorer"]
+    mended = {STAGE_NAMES[stage]: with_gold(parser, part, [stage]) for stage in STAGES}
+    return {name: reruns.score(oracle, part, scorer).f1() for name, oracle in mended.items()}
 
 
 def pruning_symptoms(part: Part, matching: str, seed: int = 0) -> dict[str, Estimate]:
@@ -100,7 +96,7 @@ def one_after_another(start: Settings, causes: Mapping[str, Settings]) -> dict[s
     steps, settings = {}, dict(start)
     for cause, change in causes.items():
         steps[f"+ {cause}"] = settings = {**settings, **change}
-    return dict(steps)
+    return steps
 
 
 def symptoms(scores: Mapping[str, Sequence[float]]) -> dict[str, float | None]:
