@@ -1,9 +1,12 @@
 // What the theme lacks: tables and code that reflow, downloads from disk, and a sidebar that shows where you are.
 (() => {
   const fits = (table) => table.offsetWidth <= table.parentElement.clientWidth + 1;
+  // Prose at a word or two a line.
+  const cramped = (table) => [...table.querySelectorAll("td")].some((cell) => cell.offsetWidth && cell.offsetWidth < 125 && cell.innerText.length > 50);
 
   // A table that is too wide is first set tighter, then cut into parts, and at last made into cards.
   function fitTable(table) {
+    if (table.matches(".table") && cramped(table)) return makeCards(table);
     if (fits(table)) return;
     table.classList.add("tight");
     if (!fits(table) && !cutIntoParts(table)) makeCards(table);

@@ -1,6 +1,7 @@
 """What every drawing shares."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape as escape_html
 
@@ -55,15 +56,25 @@ def quoted(markup: str) -> str:
 def unquoted(markup: str) -> str:
     """The markup without whatever ``quoted`` marked.
 
-    >>> unquoted("a" + quoted("b" + quoted("c") + "d") + "e")
-    'ae'
+    >>> unquoted("a" + quoted("b") + "c" + quoted("d"))
+    'ac'
     """
-    kept, depth = "", 0
-    for piece in re.split("(<!--/?quoted-->)", markup):
-        depth += piece == "<!--quoted-->"
-        kept += "" if depth else piece
-        depth -= piece == "<!--/quoted-->"
-    return kept
+    return re.sub("<!--quoted-->.*?<!--/quoted-->", "", markup, flags=re.DOTALL)
+
+
+def svg(shapes: Iterable[str], width: float, height: float, alt: str, zoom: float = 1) -> str:
+    """A picture that shrinks with the page, until its text would be too small and it scrolls."""
+    return scrolling(
+        f'<svg role="img" aria-label="{escape_html(alt)}" viewBox="0 0 {width} {height}" style="'
+        f'width:100%;max-width:{zoom * width}px;min-width:{0.75 * width}px">{"".join(shapes)}</svg>'
+    )
+
+
+def svg_text(x: float, y: float, text: str, size: float = 13, look: str = "") -> str:
+    return (
+        f'<text x="{x:.1f}" y="{y}" font-size="{size}" text-anchor="middle" fill="currentColor" '
+        f"{look}>{escape_html(text)}</text>"
+    )
 
 
 def scrolling(markup: str) -> str:

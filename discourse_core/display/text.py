@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from discourse_core.corpora.senses import under_class
 from discourse_core.display.html import Html, escape
+from discourse_core.display.relations import heading
 from discourse_core.display.senses import explain
 from discourse_core.document import CLASSES, Relation, Spans, coarse
 
@@ -119,13 +120,11 @@ def _marked(given: Text) -> str:
 
 def _handle(relation: Relation, runs: list[list[range]]) -> str:
     """The attributes of the element that chooses a relation. Its title serves without scripts."""
-    chance = "" if relation.probability is None else f"probability {relation.probability:.2f}"
-    heading = dict.fromkeys(filter(None, [" or ".join(relation.senses), relation.type, chance]))
     meaning = explain(relation.sense) if relation.senses else ""
     attributes = {
         "role": "button",
         "tabindex": 0,
-        "title": f"{' · '.join(heading)}\n{meaning}",
+        "title": f"{heading(relation)}\n{meaning}",
         "data-class": _class(relation),
         "data-type": relation.type,
         "data-probability": f"{1 if relation.probability is None else relation.probability:.2f}",
