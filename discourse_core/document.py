@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -153,6 +153,11 @@ class Relation:
     def spans(self) -> Spans:
         """The spans of both arguments and the connective."""
         return (*self.arg1, *self.arg2, *self.connective)
+
+    def with_spans(self, change: Callable[[Spans], Iterable[Span]]) -> Relation:
+        """The relation with each argument and the connective changed in the same way."""
+        arg1, arg2, connective = (tuple(change(s)) for s in (self.arg1, self.arg2, self.connective))
+        return replace(self, arg1=arg1, arg2=arg2, connective=connective)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from discourse_core.commands import add_model_options
 from discourse_core.errors import DiscourseError
@@ -35,14 +36,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from tqdm import tqdm
 
+    from discourse_core.parsing import formats
     from discourse_core.parsing.annotator import write_project
-    from discourse_core.parsing.disrpt import as_rels
-    from discourse_core.parsing.formats import WRITERS, as_text
+    from discourse_core.parsing.disrpt import as_rels, rels_row
     from discourse_core.parsing.inputs import Faults
     from discourse_core.parsing.models import Choice
     from discourse_core.parsing.parsed import gather
     from discourse_core.parsing.texts import find_inputs, read_inputs
-    from discourse_core.parsing.windows import Result, Window, cut, parse_windows
+    from discourse_core.parsing.windows import Result, Window, cut, in_whole, parse_windows
 
     if options.connectives and options.format in ("rels", "annotator"):
         raise DiscourseError("That format needs both arguments. Choose another --format.")
@@ -65,22 +66,29 @@ def run(options: Namespace) -> int:
             with faults:
                 yield from cut(name, pieces, choice, columns)
 
-    done = parse_windows(windows(), choice, options.connectives, options.jobs, options.scheduler)
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+    def as_project(results: Iterable[Result]) -> Iterator[str]:
+        yield f"Texts written to {options.out}: {write_project(gather(results), options.out):,}."
+
+    halves: dict[str, Any] = {
+        "text": (partial(formats.text_row, colour=colour), formats.as_text),
+        "jsonl": (formats.json_row, formats.as_jsonl),
+        "csv": (formats.csv_row, formats.as_csv),
+        "html": (in_whole, formats.as_html),
+        "rels": (rels_row, as_rels),
+        "annotator": (in_whole, as_project),
+    }
+    describe, write = halves[options.format]
 
     def results() -> Iterator[Result]:
-        for result in done:
+        for result in parse_windows(
+            windows(), choice, options.connectives, describe, options.jobs, options.scheduler
+        ):
             bar.update(len(result.window.text[slice(*result.window.own)].encode()))
             yield result
 
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    writers = dict(WRITERS)
-    writers.update(text=partial(as_text, colour=colour), rels=as_rels)
     with bar:
-        if options.out:
-            print(
-                f"Texts written to {options.out}: {write_project(gather(results()), options.out):,}."
-            )
-        else:
-            for line in writers[options.format](results()):
-                print(line)
+        for line in write(results()):
+            print(line)
     return faults.status("inputs")

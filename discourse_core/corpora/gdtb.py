@@ -1,7 +1,6 @@
 """GDTB: PDTB-style relations over the GUM corpus, with GUM's trees and dependencies."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import conllu
@@ -49,15 +48,8 @@ def _read_document(folder: Path, name: str, corpus: Corpus) -> None:
     # Gold offsets point into the tokens joined by spaces; the document has the original spacing.
     text = read_raw(folder / RAW / name, [span for r in relations for span in r.spans])
     spaced = _find_words(document.words, text, 0, str(folder / RAW / name))
-    moved = [
-        replace(
-            relation,
-            arg1=document.spans(touched(spaced, relation.arg1)),
-            arg2=document.spans(touched(spaced, relation.arg2)),
-            connective=document.spans(touched(spaced, relation.connective)),
-        )
-        for relation in keep_whole(relations, text, folder / GOLD / name, corpus)
-    ]
+    whole = keep_whole(relations, text, folder / GOLD / name, corpus)
+    moved = [r.with_spans(lambda spans: document.spans(touched(spaced, spans))) for r in whole]
     corpus.add(document, moved, folder / GOLD / name)
 
 

@@ -1,7 +1,6 @@
 """A Chinese corpus as people write it, and its relations across sentences."""
 
 import re
-from dataclasses import replace
 from itertools import accumulate
 
 from discourse_core.corpora.corpus import Corpus, Instance, Part
@@ -52,8 +51,4 @@ def as_written(part: Part) -> Part:
 
 
 def moved(relation: Relation, place: list[int]) -> Relation:
-    arg1, arg2, connective = (
-        tuple(Span(place[start], place[end]) for start, end in spans)
-        for spans in (relation.arg1, relation.arg2, relation.connective)
-    )
-    return replace(relation, arg1=arg1, arg2=arg2, connective=connective)
+    return relation.with_spans(lambda spans: (Span(place[a], place[b]) for a, b in spans))

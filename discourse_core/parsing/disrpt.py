@@ -4,17 +4,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from discourse_core.corpora.disrpt import UNMASK, direction, disrpt_label, is_masked, units_of
 from discourse_core.corpora.pairs import MAX_UNIT
 from discourse_core.corpora.tables import column_name, open_table
 from discourse_core.document import Document, Relation, UnitPair, unbroken
 from discourse_core.errors import DiscourseError
-from discourse_core.parsing.formats import cell, number
+from discourse_core.parsing.formats import cell, numbered
 from discourse_core.parsing.inputs import lines_of, name_of, note_skipped
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows
-from discourse_core.parsing.windows import Result
+from discourse_core.parsing.windows import Result, Window
 
 COLUMNS = (
     "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
@@ -79,18 +80,24 @@ def as_rels(results: Iterable[Result]) -> Iterator[str]:
     """A parser's relations as DISRPT's rows."""
     yield "\t".join(COLUMNS)
     skipped: Counter[str] = Counter()
-    for (window, document, _), items in number(results):
-        for _, relation, _, first_token in items:
-            if "EntRel" in (relation.type, relation.sense):
+    for window, rows, first_token in numbered(results):
+        for _, row in rows:
+            if row is None:
                 skipped["EntRel relations, for which DISRPT has no label"] += 1
             else:
-                yield "\t".join(map(cell, [window.name, *_row(document, relation, first_token)]))
+                cells = (c if isinstance(c, str) else _ranges(c, first_token + 1) for c in row)
+                yield "\t".join([cell(window.name), *cells])
     note_skipped(".rels", skipped)
 
 
-def _row(document: Document, relation: Relation, first_token: int) -> list[str]:
+def rels_row(_window: Window, document: Document, relation: Relation) -> list[Any] | None:
+    """The cells after ``doc``. Those that number tokens are still runs of the window's own."""
+    if "EntRel" in (relation.type, relation.sense):
+        return None
+
     def words(indices: Sequence[int]) -> str:
-        return " <*> ".join(" ".join(document.words[i] for i in run) for run in unbroken(indices))
+        runs = (document.words[run.start : run.stop] for run in unbroken(indices))
+        return cell(" <*> ".join(map(" ".join, runs)))
 
     arg1, arg2 = (document.indices(spans) for spans in (relation.arg1, relation.arg2))
     # As in DISRPT's own files, a unit includes its connective.
@@ -104,24 +111,22 @@ def _row(document: Document, relation: Relation, first_token: int) -> list[str]:
         for unit in units
     ]
     return [
-        *(_ranges(unit, first_token + 1) for unit in units),
+        *map(unbroken, units),
         *map(words, units),
-        *(" <*> ".join(document.text[a:b] for a, b in document.spans(unit)) for unit in units),
-        *(_ranges(sentence, first_token + 1) for sentence in sentences),
+        *(cell(" <*> ".join(document.text[a:b] for a, b in document.spans(u))) for u in units),
+        *map(unbroken, sentences),
         *map(words, sentences),
         direction(relation.sense, arg1 < arg2),
         relation.type.lower(),
-        relation.sense.lower(),
-        disrpt_label(relation.sense),
+        cell(relation.sense.lower()),
+        cell(disrpt_label(relation.sense)),
     ]
 
 
-def _ranges(indices: Sequence[int], shift: int) -> str:
+def _ranges(runs: Sequence[range], shift: int) -> str:
     """Token numbers as DISRPT writes them.
 
-    >>> _ranges([0, 1, 2, 5], 1)
+    >>> _ranges([range(0, 3), range(5, 6)], 1)
     '1-3,6'
     """
-    return ",".join(
-        "-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in unbroken(indices)
-    )
+    return ",".join("-".join(str(at + shift) for at in sorted({run[0], run[-1]})) for run in runs)

@@ -11,11 +11,10 @@ from discourse_core.corpora.senses import in_text_order
 from discourse_core.document import Relation, Span, UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
-from discourse_core.parallel import map_in_order
 from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.storage import AnyParser
-from discourse_core.parsing.windows import batches
+from discourse_core.parsing.windows import map_batches
 from discourse_core.text import read_document
 from discourse_core.text.chinese import widen_marks
 from discourse_core.text.languages import LANGUAGES
@@ -43,24 +42,17 @@ def label_rows(
     rows: Iterable[Row], choice: Choice, jobs: int = 1, scheduler: str | None = None
 ) -> Iterator[tuple[Row, Label]]:
     """Each row with its label, in order."""
-    groups = batches(rows, lambda row: len(row.pair.first) + len(row.pair.second))
-    for labelled in map_in_order(partial(_label_batch, choice=choice), groups, jobs, scheduler):
-        yield from labelled
+    work = partial(_label_batch, choice=choice)
+    return map_batches(work, rows, lambda r: len(r.pair.first + r.pair.second), jobs, scheduler)
 
 
-def _label_batch(batch: Sequence[Row], choice: Choice) -> list[tuple[Row, Label]]:
-    labels: dict[int, Label] = {}
-    for language in {row.language for row in batch}:
-        members = [at for at, row in enumerate(batch) if row.language == language]
-        model, pairs = choice.model(language), [batch[at].pair for at in members]
-        if model.labeller:
-            if not LANGUAGES[language].spaced:
-                pairs = [UnitPair(widen_marks(p.first), widen_marks(p.second)) for p in pairs]
-            found = model.labeller.label(pairs)
-        else:
-            found = _with_parser(choice.parser(language), pairs)
-        labels.update(zip(members, found, strict=True))
-    return [(row, labels[at]) for at, row in enumerate(batch)]
+def _label_batch(language: str, rows: Sequence[Row], choice: Choice) -> Iterator[tuple[Row, Label]]:
+    labeller, pairs = choice.model(language).labeller, [row.pair for row in rows]
+    if not labeller:
+        return zip(rows, _with_parser(choice.parser(language), pairs), strict=True)
+    if not LANGUAGES[language].spaced:
+        pairs = [UnitPair(widen_marks(pair.first), widen_marks(pair.second)) for pair in pairs]
+    return zip(rows, labeller.label(pairs), strict=True)
 
 
 def _with_parser(parser: AnyParser, pairs: Sequence[UnitPair]) -> list[Label]:

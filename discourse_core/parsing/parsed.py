@@ -1,6 +1,5 @@
 """One text's relations, and the table that they make."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -41,26 +40,27 @@ class Parsed(list[Relation]):
         """A pandas table with a row for each relation, as ``--format csv`` writes it."""
         import pandas as pd
 
-        frame = pd.DataFrame(self.rows(), columns=column_names(self.columns))
+        own = self.name, *self.columns.values()
+        rows = [(*own, *table_row(self.text, relation, self.language)) for relation in self]
+        frame = pd.DataFrame(rows, columns=column_names(self.columns))
         return frame if self else frame.astype({"probability": float, "start": int, "end": int})
-
-    def rows(self) -> Iterator[dict[str, Any]]:
-        carried = {carried_name(name): value for name, value in self.columns.items()}
-        for relation in self:
-            parts = relation.connective, relation.arg1, relation.arg2
-            sense = relation.sense if relation.senses else ""
-            values = (
-                *(" ".join(self.quote(spans).split()) for spans in parts),
-                *(relation.type, coarse(sense), sense, relation.probability, self.language),
-                min(span.start for span in relation.spans),
-                max(span.end for span in relation.spans),
-                # As the PDTB writes them, which no spreadsheet takes for a date.
-                *(";".join(f"{start}..{end}" for start, end in spans) for spans in parts),
-            )
-            yield {"document": self.name, **carried, **dict(zip(COLUMNS, values, strict=True))}
 
     def _repr_html_(self) -> str:
         return draw_text(self.text, self, self.language)._repr_html_()
+
+
+def table_row(text: str, relation: Relation, language: str, offset: int = 0) -> tuple[Any, ...]:
+    """A relation's values under ``COLUMNS``. ``offset`` is that of ``text`` in the whole."""
+    parts = relation.connective, relation.arg1, relation.arg2
+    sense = relation.sense if relation.senses else ""
+    return (
+        *(" ".join(quote(text, spans).split()) for spans in parts),
+        *(relation.type, coarse(sense), sense, relation.probability, language),
+        offset + min(span.start for span in relation.spans),
+        offset + max(span.end for span in relation.spans),
+        # As the PDTB writes them, which no spreadsheet takes for a date.
+        *(";".join(f"{offset + a}..{offset + b}" for a, b in spans) for spans in parts),
+    )
 
 
 def column_names(carried: Iterable[str]) -> list[str]:
@@ -75,12 +75,12 @@ def carried_name(name: str) -> str:
 
 def gather(results: Iterable[Result]) -> Iterator[Parsed]:
     """Each text, put together again from its windows."""
-    parts: list[Parsed] = []
+    parts: list[Result] = []
     for result in results:
         if parts and result.window.offset == 0:  # the text before it broke off with an error
             yield _joined(parts)
             parts = []
-        parts.append(_own_part(result))
+        parts.append(result)
         if result.window.own.end == len(result.window.text):
             yield _joined(parts)
             parts = []
@@ -88,18 +88,9 @@ def gather(results: Iterable[Result]) -> Iterator[Parsed]:
         yield _joined(parts)
 
 
-def _own_part(result: Result) -> Parsed:
-    window, document, relations = result
-    part = Parsed(window.text[slice(*window.own)], map(window.in_whole, relations))
-    part.name, part.language, part.columns = window.name, window.language, dict(window.columns)
-    first, last = (bisect_left(document.tokens, (at, 0)) for at in window.own)
-    part.word_count = sum(word[0].isalnum() for word in document.words[first:last])
-    return part
-
-
-def _joined(parts: list[Parsed]) -> Parsed:
-    whole = parts[0]
-    whole.text = "".join(part.text for part in parts)
+def _joined(parts: list[Result]) -> Parsed:
+    text = "".join(part.window.text[slice(*part.window.own)] for part in parts)
+    whole, first = Parsed(text, (row for part in parts for row in part.rows)), parts[0].window
+    whole.name, whole.language, whole.columns = first.name, first.language, dict(first.columns)
     whole.word_count = sum(part.word_count for part in parts)
-    whole += [relation for part in parts[1:] for relation in part]
     return whole

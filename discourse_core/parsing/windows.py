@@ -1,10 +1,8 @@
 """Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
 
-from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from discourse_core.document import Document, Relation, Span
@@ -29,31 +27,24 @@ class Window(NamedTuple):
     own: Span  # the part of ``text`` whose relations this window reports
     columns: Columns = ()  # the rest of its row, if the text is a cell of a table
 
-    def in_whole(self, relation: Relation) -> Relation:
-        """A relation of this window, with offsets into the whole text."""
-        if not self.offset:
-            return relation
-        arg1, arg2, connective = (
-            tuple(Span(start + self.offset, end + self.offset) for start, end in spans)
-            for spans in (relation.arg1, relation.arg2, relation.connective)
-        )
-        return replace(relation, arg1=arg1, arg2=arg2, connective=connective)
+
+# What is kept of a relation, whose offsets are into its window. Workers call it, so that they share
+# the formatting too, and send back no Document, which would cost a tenth of the work.
+Describe = Callable[[Window, Document, Relation], Any]
 
 
 class Result(NamedTuple):
     window: Window
-    document: Document
-    relations: list[Relation]  # with offsets into the window
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A worker sends its tokens as one array. As objects they would cost a tenth of the work."""
-        edges = array("i", chain.from_iterable(self.document.tokens))
-        return _unpack, (self.window, replace(self.document, tokens=()), edges, self.relations)
+    rows: list[Any]  # each relation, as it was described
+    tokens: range  # the window's own
+    word_count: int
 
 
-def _unpack(window: Window, bare: Document, edges: Sequence[int], found: list[Relation]) -> Result:
-    tokens = tuple(map(partial(tuple.__new__, Span), zip(edges[::2], edges[1::2], strict=True)))
-    return Result(window, replace(bare, tokens=tokens), found)
+def in_whole(window: Window, _document: Document, relation: Relation) -> Relation:
+    """The relation with offsets into the whole text."""
+    if not (shift := window.offset):
+        return relation
+    return relation.with_spans(lambda spans: (Span(a + shift, b + shift) for a, b in spans))
 
 
 def cut(name: str, lines: Iterable[str], choice: Choice, columns: Columns = ()) -> Iterator[Window]:
@@ -81,7 +72,28 @@ def cut(name: str, lines: Iterable[str], choice: Choice, columns: Columns = ()) 
     )
 
 
-def batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+def map_batches(
+    work: Callable[[str, list[Item]], Iterable[Any]],
+    items: Iterable[Item],
+    length: Callable[[Item], int],
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[Any]:
+    """An answer for each item, in order. ``work`` is given a language, and many items in it."""
+    batches = _batches(items, length)
+    for answers in map_in_order(partial(_by_language, work), batches, jobs, scheduler):
+        yield from answers
+
+
+def _by_language(work: Callable[[str, list[Any]], Iterable[Any]], batch: list[Any]) -> list[Any]:
+    answers = {
+        language: iter(work(language, [item for item in batch if item.language == language]))
+        for language in {item.language for item in batch}
+    }
+    return [next(answers[item.language]) for item in batch]
+
+
+def _batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
     """Short texts travel together, because each call to a model has a fixed cost."""
     batch: list[Item] = []
     size = 0
@@ -101,31 +113,31 @@ def parse_windows(
     windows: Iterable[Window],
     choice: Choice,
     connectives: bool = False,
+    describe: Describe = in_whole,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[Result]:
     """A result for each window, in order."""
-    work = partial(parse_batch, choice=choice, connectives=connectives)
-    for results in map_in_order(work, batches(windows, lambda w: len(w.text)), jobs, scheduler):
-        yield from results
+    work = partial(_parse_batch, choice=choice, connectives=connectives, describe=describe)
+    return map_batches(work, windows, lambda window: len(window.text), jobs, scheduler)
 
 
-def parse_batch(batch: Sequence[Window], choice: Choice, connectives: bool = False) -> list[Result]:
+def _parse_batch(
+    language: str, windows: Sequence[Window], choice: Choice, connectives: bool, describe: Describe
+) -> Iterator[Result]:
     """With ``connectives``, each relation has only its connective and that one's probability."""
-    results = {}
-    for language in {window.language for window in batch}:
-        parser = choice.parser(language)
-        members = [at for at, window in enumerate(batch) if window.language == language]
-        documents = [read_document(batch[at].text, language, batch[at].name) for at in members]
-        if connectives:
-            found = [
-                [Relation("Explicit", (), (), (), spans, 0, chance) for spans, chance in each]
-                for each in parser.find_connectives(documents)
-            ]
-        else:
-            found = parser.predict(documents)
-        for at, document, relations in zip(members, documents, found, strict=True):
-            own = range(*batch[at].own)
-            kept = [r for r in relations if (r.connective or r.arg2)[0].start in own]
-            results[at] = Result(batch[at], document, without_markup(document, kept))
-    return [results[at] for at in range(len(batch))]
+    parser = choice.parser(language)
+    documents = [read_document(window.text, language, window.name) for window in windows]
+    if connectives:
+        found = [
+            [Relation("Explicit", (), (), (), spans, 0, chance) for spans, chance in each]
+            for each in parser.find_connectives(documents)
+        ]
+    else:
+        found = parser.predict(documents)
+    for window, document, relations in zip(windows, documents, found, strict=True):
+        kept = [r for r in relations if (r.connective or r.arg2)[0].start in range(*window.own)]
+        rows = [describe(window, document, r) for r in without_markup(document, kept)]
+        first, last = (bisect_left(document.tokens, (at, 0)) for at in window.own)
+        words = sum(word[0].isalnum() for word in document.words[first:last])
+        yield Result(window, rows, range(first, last), words)

@@ -1,7 +1,6 @@
 """Blank out whatever in a text is not prose. Any text may be Markdown, or have a little of it."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from discourse_core.document import Document, Relation, Span, Spans
@@ -52,10 +51,7 @@ def without_markup(document: Document, relations: list[Relation]) -> list[Relati
                 pieces.append(Span(pieces.pop().start, token.end) if joins else token)
         return tuple(pieces)
 
-    return [
-        replace(r, arg1=cut(r.arg1), arg2=cut(r.arg2), connective=cut(r.connective))
-        for r in relations
-    ]
+    return [relation.with_spans(cut) for relation in relations]
 
 
 def _prose(event: Any, source: bytes, start: int, end: int) -> str | None:
