@@ -1,8 +1,11 @@
 """Spread work over the cores of this machine, or over a Dask cluster."""
 
 import gc
+import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from discourse_core.errors import DiscourseError
@@ -54,10 +57,32 @@ def map_in_order(
                 future.cancel()
 
 
-def _processes(jobs: int) -> Any:
-    from joblib.externals.loky import ProcessPoolExecutor
+@contextmanager
+def _processes(jobs: int) -> Iterator[Any]:
+    """Workers with one thread each. Where Python forks them, they start with our imports done."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return ProcessPoolExecutor(
-        jobs, initializer=gc.set_threshold, initargs=gc.get_threshold(), env=one_thread
-    )
+    from threadpoolctl import threadpool_limits
+
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=gc.get_threshold())
+    try:
+        with threadpool_limits(1), pool:  # or our own idle threads would spin on the workers' cores
+            yield pool
+    except BrokenExecutor:
+        raise DiscourseError(
+            "A worker was stopped, perhaps for lack of memory. Use fewer --jobs."
+        ) from None
+
+
+def _start_worker(*gc_threshold: int) -> None:
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def leave_with_parent() -> None:
+        parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    Thread(target=leave_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    gc.set_threshold(*gc_threshold)

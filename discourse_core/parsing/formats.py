@@ -13,7 +13,7 @@ from typing import Any
 
 from discourse_core.display.relations import pieces
 from discourse_core.display.text import Text, as_page, draw_texts
-from discourse_core.document import Document, Relation, Spans
+from discourse_core.document import Document, Relation
 from discourse_core.parsing.parsed import column_names, gather, table_row
 from discourse_core.parsing.windows import Result, Window
 
@@ -84,32 +84,35 @@ def as_text(results: Iterable[Result]) -> Iterator[str]:
     yield from ["Nothing found."] * (not found)
 
 
-def json_row(window: Window, document: Document, relation: Relation) -> dict[str, Any]:
-    def part(spans: Spans) -> dict[str, Any]:
-        return {
-            "CharacterSpanList": [(a + window.offset, b + window.offset) for a, b in spans],
-            "RawText": " ".join(window.text[start:end] for start, end in spans),
-            "TokenList": document.indices(spans),
-        }
-
-    return {
+def json_row(window: Window, document: Document, relation: Relation) -> tuple[str, list[Any]]:
+    """The JSON, with null for each ``TokenList``; and those lists, which are the window's own."""
+    row: dict[str, Any] = {
         "Language": window.language,
         "Type": relation.type,
         "Sense": relation.senses,
         "Probability": relation.probability,
-        "Arg1": part(relation.arg1),
-        "Arg2": part(relation.arg2),
-        "Connective": part(relation.connective),
     }
+    parts = {"Arg1": relation.arg1, "Arg2": relation.arg2, "Connective": relation.connective}
+    for name, spans in parts.items():
+        row[name] = {
+            "CharacterSpanList": [(a + window.offset, b + window.offset) for a, b in spans],
+            "RawText": " ".join(window.text[start:end] for start, end in spans),
+            "TokenList": None,
+        }
+    if window.columns:
+        row["Columns"] = dict(window.columns)
+    return json_line(row), [document.indices(spans) for spans in parts.values()]
 
 
 def as_jsonl(results: Iterable[Result]) -> Iterator[str]:
     for window, rows, first_token in numbered(results):
-        columns = {"Columns": dict(window.columns)} if window.columns else {}
-        for number, row in rows:
-            for part in row["Arg1"], row["Arg2"], row["Connective"]:
-                part["TokenList"] = [first_token + index for index in part["TokenList"]]
-            yield json_line({"DocID": window.name, "ID": number, **row, **columns})
+        name = json_line(window.name)
+        for number, (line, token_lists) in rows:
+            for tokens in token_lists:
+                shifted = [first_token + index for index in tokens]
+                # No text can be taken for this, because JSON escapes the quotes in a string.
+                line = line.replace('"TokenList": null', f'"TokenList": {shifted}', 1)
+            yield f'{{"DocID": {name}, "ID": {number}, {line[1:]}'
 
 
 def as_html(results: Iterable[Result]) -> Iterator[str]:
