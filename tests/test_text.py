@@ -1,6 +1,7 @@
 """Raw text as people type it. The files under cases/ are model-written."""
 
 import re
+import runpy
 import textwrap
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from hypothesis import strategies as st
 
 from discourse_core import DiscourseError, parse
 from discourse_core.text import find_language, read_document
-from discourse_core.text.learn_stops import learn_stops
 from discourse_core.text.stops import SHIPPED
 
 
@@ -41,6 +41,10 @@ def connectives(text):
         ("Confucius said 己所不欲，勿施于人, so we were kind.", "en"),
         ("The sign read Добро пожаловать в наш город, so we went in.", "en"),
         ("α is large because β is small", "en"),
+        ("In 1997 she married José María Fernández de la Peña, a notary.", "en"),
+        ("Old mill in Księży Młyn", "en"),
+        ("Søren Østergård, Bøgevej 4, post@bøgevej.dk", "en"),
+        ("Zero, I got zero plus zero.", "en"),
         ("OK", "en"),
         ("", "en"),
     ],
@@ -54,6 +58,8 @@ def test_language(text, language):
     [
         (case("portuguese.txt"), "Portuguese"),
         ("Ich blieb zu Hause, weil es regnete.", "German"),
+        ("ICH BLIEB ZU HAUSE, WEIL ES REGNETE.", "German"),
+        ("No fui a la playa porque estaba lloviendo.", "Spanish"),
         ("雨が降ったので、家にいました。", "Japanese"),
         ("Мы остались дома, потому что шёл дождь.", "Russian"),
     ],
@@ -94,6 +100,8 @@ def test_western_marks_inside_chinese_numbers_and_names_stay():
         case("en-inline-list.txt").strip(),
         "Do this: 1. Open it, 2. Shut it. | We got 7. | Then we left.",
         "Gov. Brown met Lt. Col. Jones on Jan. 5 at approx. noon.",
+        "Msgr. Kelly met Pres. Brown and Cmdt. Okafor. | Then they left.",
+        "Mhm. | Kim said so.",
         "See Sec. 4, Thm. 2 and Ch. 7 (cf. Li et al. 2020, pp. 3-4).",
         "She was in the U.S. | The rest bought pears, figs, etc. | Then we left.",
         "we left. | it rained. | nobody came",
@@ -106,7 +114,8 @@ def test_sentence_ends(text):
 
 
 def test_the_shipped_stops_are_what_the_training_part_gives(gdtb, tmp_path):
-    learn_stops(gdtb.part("train").documents, tmp_path / "stops.json")
+    script = runpy.run_path(Path(__file__).parents[1] / "scripts/learn_stops.py")
+    script["learn_stops"](gdtb.part("train").documents, tmp_path / "stops.json")
     learned, shipped = (p.read_text(encoding="utf-8") for p in (tmp_path / "stops.json", SHIPPED))
     assert learned.partition('"words"')[2] == shipped.partition('"words"')[2]
     assert learned.count("\n") == pytest.approx(shipped.count("\n"), rel=0.05)

@@ -7,7 +7,8 @@ from pathlib import Path
 from discourse_core.errors import DiscourseError
 from discourse_core.parsing.storage import AnyParser, Model, load_model
 from discourse_core.parsing.systems import DEFAULT, SHIPPED, get_system
-from discourse_core.text.languages import find_language, get_language
+from discourse_core.text import find_language
+from discourse_core.text.languages import get_language
 
 
 @lru_cache(4)

@@ -5,7 +5,8 @@ from itertools import pairwise
 from discourse_core.document import Document, Span
 from discourse_core.text.chinese import simplify, split_chinese, tag_chinese
 from discourse_core.text.english import split_english
-from discourse_core.text.languages import CHINESE, ENGLISH, HAN, find_language, get_language
+from discourse_core.text.identify import find_language
+from discourse_core.text.languages import CHINESE, ENGLISH, HAN, get_language
 from discourse_core.text.markup import hide_markup
 from discourse_core.text.paragraphs import find_paragraphs
 

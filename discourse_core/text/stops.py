@@ -1,7 +1,7 @@
 """Which full stops end an English sentence: a logistic regression over the words around each one.
 
 No list of abbreviations is ever complete, so the model goes by what they look like: short, unknown
-as ordinary words, and followed by a name or a number. ``learn_stops`` made ``stops.json``.
+as ordinary words, and followed by a name or a number. ``scripts/learn_stops.py`` trains it.
 """
 
 import json
@@ -18,6 +18,8 @@ from discourse_core.text.paragraphs import CLOSERS
 SHIPPED = Path(__file__).with_name("stops.json")
 _CLOSERS = frozenset([*CLOSERS, "''"])
 _OPENERS = frozenset([*"\"'“‘([", "``"])
+# A title with no vowel before a name, as in "Cmdt. Li". "Hmm" and "Mhm" are none.
+_CONTRACTED = re.compile(r"(?![HM][hm]+\.)[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,}\. [A-Z]\w+")
 
 
 class Stop(NamedTuple):
@@ -60,6 +62,11 @@ class Stops:
         return self.kinds.get(word.lower()) == "common"
 
     def ends_sentence(self, words: Sequence[str], stop: Stop) -> bool:
+        last, following = words[stop.at - 1], words[stop.next]
+        if _CONTRACTED.fullmatch(f"{last}{words[stop.at]} {following}") and not (
+            last.lower() in self.kinds or self.knows(following)
+        ):
+            return False
         return sum(self.weights.get(feature, 0) for feature in self.features(words, stop)) > 0
 
     def features(self, words: Sequence[str], stop: Stop) -> list[str]:

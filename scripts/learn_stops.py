@@ -1,7 +1,4 @@
-"""Learn where English sentences end. ``stops.json`` comes from the training part of GUM::
-
-learn_stops(load_corpus(language="en").part("train").documents)
-"""
+"""Learn where English sentences end, from the training part of GUM, and write ``stops.json``."""
 
 import json
 import re
@@ -12,6 +9,7 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from discourse_core import load_corpus
 from discourse_core.document import Document
 from discourse_core.files import writing
 from discourse_core.text.english import tokenise
@@ -20,7 +18,11 @@ from discourse_core.text.stops import SHIPPED, Stops, find_stops
 FOLDS = 5
 STRENGTH = 3.0  # the regression's C
 # These stand before a name, so nothing in their look tells them from the end of a sentence.
-TITLES = "capt cf col dr ft gen gov lt mme mr mrs ms mt prof rep rev sen sgt st vs".split()
+TITLES = """
+    abp adm ald amb assoc asst atty brig capt cdr cf chas cllr cmdr col cpl det dr drs engr ens fr
+    ft gen geo gov govs hon insp lieut lt maj messrs mgr mme mmes mr mrs ms msgr mt mx pfc pres prof
+    profs pvt rep rev revd sen sens sgt smt spc sra srta st ste supt thos treas ven vs wm
+""".split()
 
 
 def learn_stops(documents: Sequence[Document], path: Path = SHIPPED) -> None:
@@ -94,3 +96,7 @@ def _examples(
             if stop.spaced:
                 features = [f for f in model.features(words, stop) if named or " last=" not in f]
                 yield features, paragraph.start() + tokens[stop.next].start in starts
+
+
+if __name__ == "__main__":
+    learn_stops(load_corpus(language="en").part("train").documents)
