@@ -256,7 +256,11 @@ def test_class_and_subtype_agree(english):
 
 def test_batches_are_sized_by_their_text(monkeypatch):
     sizes = []
-    monkeypatch.setattr(pairs, "_label_batch", lambda batch, choice: sizes.append(len(batch)) or [])
+    monkeypatch.setattr(
+        pairs,
+        "_label_batch",
+        lambda _, rows, choice: sizes.append(len(rows)) or zip(rows, rows, strict=True),
+    )
     list(label_many([("a " * 2450, "b " * 2450)] * 50, "en"))
     assert sum(sizes) == 50 and max(sizes) < 12
 
