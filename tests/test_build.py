@@ -181,6 +181,14 @@ def test_options_from_yaml(tmp_path, english):
     assert plan.not_run["en_parser"] == "the corpus has no constituency trees"
 
 
+def test_every_flag_can_be_given_in_yaml(tmp_path):
+    path = write(tmp_path / "a.yml", "offline: yes\nSample: true\nno-encoder: true\njobs: 2\nc: 3")
+    wanted = Options(sample=True, offline=True, no_encoder=True, jobs=2, parameters={"c": 3})
+    assert read_options(path) == wanted
+    with pytest.raises(DiscourseError, match="jobs: Input should be greater than 0"):
+        read_options(write(path, "jobs: 0"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

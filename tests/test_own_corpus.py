@@ -37,7 +37,7 @@ def out(english, chinese, tmp_path_factory):
         folder / "out",
         str(folder / "conll"),
         str(folder / "hit"),
-        encoder=False,
+        no_encoder=True,
         parameters=parameters,
     )
     return build(options).parents[1]

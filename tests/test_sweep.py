@@ -12,6 +12,7 @@ from writers import write
 from discourse_core import DiscourseError, compare_runs, load_runs, sweep
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.intervals import Bootstrap
+from discourse_core.publishing.notebooks import with_parameters
 from discourse_core.study.run import start
 from discourse_core.study.sources import ROOT
 
@@ -143,6 +144,23 @@ def test_a_sweep_keeps_the_rest_when_one_run_fails_and_resumes(notebook, tmp_pat
     )
     assert status == 0 and "1 of 2 notebooks are unchanged" in errors
     assert compare_runs(*printed.splitlines()).loc["accuracy", "difference"] > 0
+
+
+def test_an_executed_notebook_is_swept_with_the_values_that_it_ran_with(notebook, tmp_path):
+    ran = with_parameters(nbformat.read(notebook, 4), {"seed": 3, "wrong": 4, "out": "gone"})
+    nbformat.write(ran, tmp_path / "ran.ipynb")
+    sweep(tmp_path / "ran.ipynb", {"wrong": [2]}, tmp_path / "runs")
+    assert load_runs(tmp_path / "runs")[["wrong", "seed"]].values.tolist() == [[2, 3]]
+
+
+def test_a_parameters_cell_may_be_missing_but_not_unreadable(notebook, tmp_path):
+    own = nbformat.read(notebook, 4)
+    own.cells[0].source += "\n%matplotlib inline"
+    nbformat.write(own, tmp_path / "own.ipynb")
+    with pytest.raises(DiscourseError, match="line 5 of the parameters cell"):
+        sweep(tmp_path / "own.ipynb", {}, tmp_path / "runs")
+    del own.cells[0]
+    assert with_parameters(own, {}).cells[1].source == CODE
 
 
 def test_a_sweep_on_a_dask_cluster_gives_a_local_runs_figures(notebook, tmp_path, run_here):

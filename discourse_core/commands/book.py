@@ -32,9 +32,8 @@ def run(options: Namespace) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the notebooks stop too
     chosen = read_options(options.config) if options.config else Options()
-    for name in "out", "offline", "sample", "english", "chinese", "jobs", "repository":
+    for name in vars(chosen).keys() - {"parameters"}:
         setattr(chosen, name, getattr(options, name) or getattr(chosen, name))
-    chosen.encoder = not options.no_encoder
     flags = {name: getattr(options, name) for name in ("quote", "predictions", "scheduler")}
     flags["splits"] = read_splits(options)
     chosen.parameters |= {name: value for name, value in flags.items() if value}

@@ -21,9 +21,9 @@ from tqdm import tqdm
 
 from discourse_core.owned import LIST, OwnedFolder, everything_under
 from discourse_core.parallel import connect
-from discourse_core.publishing.notebooks import with_outputs, with_parameters
+from discourse_core.publishing.notebooks import own_cells, with_outputs, with_parameters
 from discourse_core.study.folders import NOTEBOOK, RESULTS, clear
-from discourse_core.study.sources import defaults, tags
+from discourse_core.study.sources import defaults
 
 KEY, FAILED = ".fingerprint", "failed.ipynb"
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -101,9 +101,8 @@ def _run(
     began = time.monotonic()
     with TemporaryDirectory(prefix="discourse-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        source, output, given, log = (
-            scratch / n for n in ("in.ipynb", "out.ipynb", "p.yml", "log")
-        )
+        source, output = scratch / "in.ipynb", scratch / "out.ipynb"
+        given, log = scratch / "parameters.yml", scratch / "log"
         nbformat.write(job.notebook, source)
         out = {"out": name if job.home else "."} if "out" in defaults(job.notebook) else {}
         given.write_text(yaml.safe_dump(job.parameters | out), "utf-8")
@@ -143,9 +142,8 @@ def _kill(pid: int) -> None:
 
 def _problem(output: Path, log: Path) -> str:
     """Name the cell as the notebook's source numbers it, and the error."""
-    cells = nbformat.read(output, 4).cells if output.exists() else []
-    added = {"injected-parameters", "papermill-error-cell-tag"}
-    for number, cell in enumerate((c for c in cells if added.isdisjoint(tags(c))), 1):
+    cells = own_cells(nbformat.read(output, 4)) if output.exists() else []
+    for number, cell in enumerate(cells, 1):
         errors = [o for o in cell.get("outputs", []) if o.output_type == "error"]
         if errors or cell.metadata.get("papermill", {}).get("status") in ("failed", "running"):
             error = errors[0] if errors else {"ename": "", "evalue": "the kernel died"}

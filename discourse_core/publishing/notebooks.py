@@ -4,23 +4,27 @@ import copy
 import re
 from typing import Any
 
-import nbformat
+from nbformat.v4 import new_code_cell
 from papermill.translators import PythonTranslator
 
 from discourse_core.publishing.links import relink
 from discourse_core.study.sources import tags
 
+INJECTED = "injected-parameters"
 PROMPTS = {"parameters", "solution", "set-up"}
 # Sphinx turns a link to a source into one to its page, but not in a cell's output.
 SOURCE_LINK = re.compile(r"(\]\([\w./-]+)\.(?:ipynb|md)(?=[#)])")
 
 
+def own_cells(notebook: Any) -> list[Any]:
+    """The cells that the author wrote, without those that papermill added."""
+    return [c for c in notebook.cells if not {INJECTED, "papermill-error-cell-tag"} & set(tags(c))]
+
+
 def with_outputs(source: Any, executed: Any) -> Any:
     """Today's prose with the outputs of the same code, and nothing about this machine."""
     notebook = copy.deepcopy(source)
-    ran = [
-        c for c in executed.cells if c.cell_type == "code" and "injected-parameters" not in tags(c)
-    ]
+    ran = [cell for cell in own_cells(executed) if cell.cell_type == "code"]
     for cell, done in zip((c for c in notebook.cells if c.cell_type == "code"), ran, strict=True):
         cell.outputs, cell.execution_count = done.outputs, done.execution_count
     return notebook
@@ -29,12 +33,9 @@ def with_outputs(source: Any, executed: Any) -> Any:
 def with_parameters(notebook: Any, parameters: dict[str, Any]) -> Any:
     """The notebook with papermill's cell of injected values, so that it reruns as it ran."""
     notebook = copy.deepcopy(notebook)
-    at = next(at for at, cell in enumerate(notebook.cells) if "parameters" in tags(cell))
+    at = next((at for at, cell in enumerate(notebook.cells, 1) if "parameters" in tags(cell)), 0)
     source = PythonTranslator.codify(parameters)
-    injected = nbformat.v4.new_code_cell(
-        source, id="injected", metadata={"tags": ["injected-parameters"]}
-    )
-    notebook.cells.insert(at + 1, injected)
+    notebook.cells.insert(at, new_code_cell(source, id="injected", metadata={"tags": [INJECTED]}))
     return notebook
 
 

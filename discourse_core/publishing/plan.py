@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.load import load_corpus, open_corpus
@@ -38,8 +39,8 @@ class Options:
     chinese: str | None = None
     sample: bool = False
     offline: bool = False
-    encoder: bool = True  # run the encoder chapters, if the extra is installed
-    jobs: int | None = None
+    no_encoder: bool = False  # skip the encoder chapters, even if the extra is installed
+    jobs: PositiveInt | None = None
     repository: str | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
 
@@ -52,18 +53,22 @@ def read_options(path: Path) -> Options:
         raise DiscourseError(f"{path}: not valid YAML. {' '.join(str(error).split())}") from None
     if not isinstance(given, dict) or not isinstance(given.get("parameters", {}), dict):
         raise DiscourseError(f"{path}: expected lines such as 'english: my-corpus' and 'seed: 1'.")
-    given = {str(key).lower(): v for key, v in (given.pop("parameters", {}) | given).items()}
+    given = given.pop("parameters", {}) | given
+    given = {str(key).lower().replace("-", "_"): value for key, value in given.items()}
 
     def beside(name: Any) -> str:
         return name if name == SAMPLE else str(path.parent / Path(str(name)).expanduser())
 
-    chosen: dict[str, Any] = {k: beside(given.pop(k)) for k in ("english", "chinese") if k in given}
-    if "out" in given:
-        chosen["out"] = Path(beside(given.pop("out")))
+    given |= {key: beside(given[key]) for key in ("english", "chinese", "out") if key in given}
     if given.get("predictions"):
         files = validate({"predictions": given["predictions"]})["predictions"]
         given["predictions"] = [beside(name) for name in files]
-    return Options(**chosen, repository=given.pop("repository", None), parameters=given)
+    chosen = {key: given.pop(key) for key in vars(Options()) if key in given}
+    try:
+        return TypeAdapter(Options).validate_python(chosen | {"parameters": given})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise DiscourseError(f"{path}: {problem['loc'][0]}: {problem['msg']}.") from None
 
 
 @dataclass
@@ -94,7 +99,7 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
         for file in (file for file in files if rivals[file] == code):
             (match_relations if parsing else match_labels)(Path(file), own[code])
 
-    can_encode = options.encoder and find_spec("torch") and find_spec("transformers")
+    can_encode = not options.no_encoder and find_spec("torch") and find_spec("transformers")
     for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
         parameters = chosen[name]
         if experiment := EXPERIMENTS.get(name):

@@ -14,6 +14,7 @@ import nbformat
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.errors import DiscourseError
 from discourse_core.publishing.execute import Job, execute
+from discourse_core.publishing.notebooks import INJECTED, own_cells
 from discourse_core.study import sources
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.fingerprint import fingerprint
@@ -60,7 +61,17 @@ def _plan(
 ) -> dict[Path, Job]:
     """Each run's folder and job. Every value is checked before any notebook starts."""
     path, notebook = _read(named)
-    defaults, code = sources.defaults(notebook), sources.code_of(notebook)
+    try:
+        defaults, earlier = sources.defaults(notebook), sources.defaults(notebook, INJECTED)
+    except SyntaxError as error:
+        raise DiscourseError(
+            f"{named}: line {error.lineno} of the parameters cell is not plain Python. "
+            "Keep only lines such as 'seed: int = 0' there."
+        ) from None
+    # An executed notebook keeps the values that it ran with, unless they are given again.
+    fixed = {name: v for name, v in earlier.items() if name not in ("out", *vary)} | dict(fixed)
+    notebook.cells = own_cells(notebook)
+    code = sources.code_of(notebook)
     started = re.search(r"""\bstart\(\s*["'](\w+)""", "\n".join(code))
     experiment = EXPERIMENTS.get(started[1]) if started else None
     fixed, values = validate(fixed, defaults), _check(vary, fixed, defaults)

@@ -29,9 +29,9 @@ def code_of(notebook: Any) -> list[str]:
     return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def defaults(notebook: Any) -> dict[str, Any]:
-    """The names in the ``parameters`` cell, with their values."""
-    return _assigned("\n".join(c.source for c in notebook.cells if "parameters" in tags(c)))
+def defaults(notebook: Any, tag: str = "parameters") -> dict[str, Any]:
+    """The names in the cell with this tag, with their values."""
+    return _assigned("\n".join(cell.source for cell in notebook.cells if tag in tags(cell)))
 
 
 def declared(cells: Iterable[str]) -> dict[str, Any]:

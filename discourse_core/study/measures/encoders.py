@@ -51,9 +51,9 @@ def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple
             table = union.transform(task.pairs[rows]).tocoo()
             sides.append(features := Features(int(rows.sum())))
             features.add_values("paper", table.row, table.col, np.log1p(table.data))
-            features.dense = Dense(vectors[rows].__getitem__, 2)
+            features.dense = Dense(vectors[rows].__getitem__, penalty=2)
         inner = np.unique(task.documents[~held], return_inverse=True)[1] % 3
-        model, _ = Linear.fit(sides[0], task.labels[~held, None] == classes, 0.3, inner)
+        model, _ = Linear.fit(sides[0], task.labels[~held, None] == classes, c=0.3, folds=inner)
         assert model.probe and sides[1].dense
         alone = model.probe.alone(sides[1].dense, sides[1].size)
         said[:, held] = [classes[scores.argmax(1)] for scores in (alone, model.scores(sides[1]))]
