@@ -137,9 +137,7 @@ class Relation:
     arg2: Spans
     connective: Spans = ()
     line: int = 0  # in the annotation file, for gold
-    probability: float | None = (
-        None  # that both arguments and the sense are right, for a prediction
-    )
+    probability: float | None = None  # for a prediction: that the arguments and sense are right
 
     @property
     def sense(self) -> str:

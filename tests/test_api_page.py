@@ -8,7 +8,6 @@ from pkgutil import resolve_name
 import pytest
 
 import discourse_core
-from discourse_core.publishing.examples import with_imports
 from discourse_core.study.sources import ROOT
 
 PAGE = (ROOT / "book" / "api.md").read_text("utf-8")
@@ -26,7 +25,6 @@ def test_every_exported_name_is_on_the_page():
 @pytest.mark.parametrize("name", NAMES)
 def test_the_example_runs_in_an_empty_namespace(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    documented = resolve_name(name)
-    shown = with_imports((inspect.getdoc(documented) or "").splitlines(), documented)
-    example = doctest.DocTestParser().get_doctest("\n".join(shown), {}, name, None, 0)
+    shown = inspect.getdoc(resolve_name(name)) or ""
+    example = doctest.DocTestParser().get_doctest(shown, {}, name, None, 0)
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example).failed

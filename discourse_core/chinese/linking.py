@@ -90,6 +90,7 @@ def resolve(
 ) -> list[Link]:
     """Apply the rules, and return the links that remain in text order.
 
+    >>> from discourse_core.chinese.linking import S1, find_links, resolve
     >>> [link.marker.name for link in resolve(find_links(S1))]
     ['虽然…但', '是…而非', '也']
     """

@@ -37,6 +37,7 @@ def load_corpus(
 ) -> Corpus:
     """The corpus at ``path``, in any known format; ``"sample"``; or the open corpus of a language.
 
+    >>> from discourse_core import load_corpus
     >>> load_corpus("sample", "en").held_out
     ['dev', 'test', 'blind']
     """

@@ -58,6 +58,7 @@ _LEVELS = {
 def explain(sense: str) -> str:
     """A sentence for the deepest level of the sense that we know, or "" if we know none.
 
+    >>> from discourse_core.display.senses import explain
     >>> explain("Comparison.Concession.Arg1-as-denier")
     'Arg1 holds, although Arg2 would lead one to expect otherwise.'
     >>> explain("contingency.cause.reason-first")

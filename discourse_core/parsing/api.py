@@ -28,6 +28,7 @@ def parse(
     arguments and the sense are exactly right. ``language`` is ``"en"`` or ``"zh"``, and is found
     if not given. ``model`` is a file from ``discourse train``.
 
+    >>> from discourse_core import parse
     >>> found = parse("We stayed at home because it was raining.")
     >>> [(found.quote(r.connective), r.sense, found.quote(r.arg1)) for r in found]
     [('because', 'Contingency.Cause.Reason', 'We stayed at home')]
@@ -48,6 +49,7 @@ def parse_many(
     in a pandas column or a dict, or else its position. A bad text raises ``DiscourseError``; given
     ``on_error``, such as ``print``, that is called with the error, and the text's result is empty.
 
+    >>> from discourse_core import parse_many
     >>> [len(found) for found in parse_many(["We left because it rained.", "Hello."])]
     [1, 0]
     """
@@ -81,6 +83,7 @@ def find_connectives(
 ) -> list[Connective]:
     """Find the connectives alone, each with its spans and its probability.
 
+    >>> from discourse_core import find_connectives
     >>> [found.spans for found in find_connectives("I bought bread and milk, and she cooked.")]
     [(Span(start=25, end=28),)]
     """
@@ -97,6 +100,7 @@ def label(
 ) -> Label:
     """Label the relation between two units, given in text order.
 
+    >>> from discourse_core import label
     >>> label("因为下雨，", "所以我们没出门。").fine
     'contingency.cause.reason-first'
     """
@@ -114,6 +118,7 @@ def label_many(
 
     ``pairs`` is any iterable, read a little at a time, or a pandas table of two columns.
 
+    >>> from discourse_core import label_many
     >>> [found.coarse for found in label_many([("If it rains,", "we stay."), ("他很累，", "但是他来了。")])]
     ['contingency', 'comparison']
     """
@@ -137,6 +142,7 @@ def load_parser(
 ) -> AnyParser:
     """The parser behind ``parse``, to run one stage at a time on documents from ``read_document``.
 
+    >>> from discourse_core import load_parser
     >>> from discourse_core.document import Span
     >>> from discourse_core.text import read_document
     >>> document = read_document("We left because it rained.", "en")

@@ -50,6 +50,7 @@ def evaluate(
     ``all``, or a pattern for documents. The default is the corpus's test split or, if it has none,
     the documents that the model was not trained on. Scoring on training documents gives a warning.
 
+    >>> from discourse_core import evaluate
     >>> evaluate("sample", language="en").table().columns.tolist()
     ['P', 'R', 'F1', 'low', 'high']
     """

@@ -9,7 +9,6 @@ from sphinx.application import Sphinx
 
 from discourse_core.publishing.citations import cited_as
 from discourse_core.publishing.downloads import write_downloads
-from discourse_core.publishing.examples import with_imports
 from discourse_core.publishing.search import write_index
 from discourse_core.study.experiments import EXPERIMENTS
 from discourse_core.study.folders import RESULTS
@@ -42,14 +41,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
 
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
     app.connect("html-page-context", choose_buttons, priority=600)  # after the theme has made them
-    app.connect("autodoc-process-docstring", _complete_example)
     app.connect("build-finished", _finish)
     return {"parallel_read_safe": True}
-
-
-def _complete_example(_: Sphinx, __: str, ___: str, documented: Any, *rest: Any) -> None:
-    lines = rest[-1]
-    lines[:] = with_imports(lines, documented)
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:

@@ -21,6 +21,7 @@ def read_document(text: str, language: str, name: str = "") -> Document:
 
     Markdown's markup, headings, code blocks and tables are in no token.
 
+    >>> from discourse_core.text import read_document
     >>> document = read_document("Dr. Li didn't go. It rained.", "en")
     >>> [[document.words[i] for i in sentence] for sentence in document.sentences]
     [['Dr.', 'Li', 'did', "n't", 'go', '.'], ['It', 'rained', '.']]
