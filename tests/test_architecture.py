@@ -1,0 +1,19 @@
+"""The map in docs/architecture.md matches the package."""
+
+import re
+
+from discourse_core.study.sources import ROOT
+
+PACKAGE = ROOT / "discourse_core"
+PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+
+
+def test_every_module_that_it_names_exists():
+    named = set(re.findall(r"`([a-z_0-9/]+\.py)`", PAGE))
+    assert len(named) > 30
+    assert not [name for name in named if not (any(PACKAGE.rglob(name)) or (ROOT / name).exists())]
+
+
+def test_every_folder_is_on_the_map():
+    folders = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
+    assert not [name for name in folders if f"`{name}/`" not in PAGE]
