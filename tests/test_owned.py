@@ -46,3 +46,14 @@ def test_a_move_that_fails_is_undone(tmp_path):
     with pytest.raises(OSError):
         folder.move_in({"one": tmp_path / "a", "blocked/two": tmp_path / "b"}, ["gone"])
     assert content(folder.path) == before and OwnedFolder(folder.path).is_ours("one")
+
+
+def test_only_the_users_files_are_set_aside_and_never_in_silence(tmp_path, capsys):
+    folder = OwnedFolder(tmp_path)
+    folder.write({"one": "ours", "two": "ours"})
+    folder.set_aside(["one", "two", "absent"])
+    assert not capsys.readouterr().err
+    (tmp_path / "two").write_bytes(b"edited")
+    folder.set_aside(["one", "two", "absent"])
+    assert content(tmp_path) == {"one": "ours", "kept-1/two": "edited"}
+    assert "kept-1" in capsys.readouterr().err
