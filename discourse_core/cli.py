@@ -4,6 +4,7 @@ import argparse
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -45,6 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    signal.signal(
+        signal.SIGTERM, signal.default_int_handler
+    )  # so that kernels and workers stop too
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     try:
         with assuming_encoding(options.encoding):

@@ -3,18 +3,21 @@
 import hashlib
 import io
 import os
+import shutil
 import sys
+import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import IO, TextIO
 
 import chardet
 import platformdirs
 
 from discourse_core.errors import DiscourseError
 
+STDIN = Path("-")
 MAX_FILE_BYTES = 2**30  # for files that are read whole
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -38,11 +41,29 @@ def assuming_encoding(encoding: str | None) -> Iterator[None]:
         os.environ[ENCODING_VARIABLE] = before
 
 
-def stream_lines(source: Path | BinaryIO, name: object = None) -> Iterator[str]:
-    """The lines of a file, one at a time, with their line ends as they were saved."""
-    name, number, encoding = name or source, 0, None
+def name_of(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path).encode(errors="replace").decode()
+
+
+def _copy_of_pipe(path: Path) -> IO[bytes]:
+    """A pipe cannot go back once its encoding is known, but its copy can."""
+    if path == STDIN and sys.stdin.isatty():
+        print("Type the text, then press Ctrl-D (Ctrl-Z on Windows).", file=sys.stderr)
+    with sys.stdin.buffer if path == STDIN else path.open("rb") as pipe:
+        shutil.copyfileobj(pipe, copy := tempfile.TemporaryFile())  # noqa: SIM115
+    copy.seek(0)
+    return copy
+
+
+def stream_lines(path: Path, pipes: bool = False) -> Iterator[str]:
+    """The lines of a file, one at a time, with their line ends as they were saved.
+
+    A caller that reads only once may allow ``pipes``, of which ``STDIN`` is one.
+    """
+    name, number, encoding = name_of(path), 0, None
+    piped = pipes and (path == STDIN or (path.exists() and not path.is_file()))
     try:
-        with source.open("rb") if isinstance(source, Path) else source as file:
+        with _copy_of_pipe(path) if piped else path.open("rb") as file:
             encoding = _encoding_of(file.read(_HEAD), name)
             file.seek(0)
             with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
@@ -58,7 +79,7 @@ def stream_lines(source: Path | BinaryIO, name: object = None) -> Iterator[str]:
         raise DiscourseError(f"{name}: {error.strerror}. Check the path.") from None
 
 
-def _encoding_of(head: bytes, name: object) -> str:
+def _encoding_of(head: bytes, name: str) -> str:
     guess = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
     given = os.environ.get(ENCODING_VARIABLE)
     if guess == "ascii":  # the rest of a long file may go beyond it
@@ -71,8 +92,8 @@ def _encoding_of(head: bytes, name: object) -> str:
         raise DiscourseError(
             f"{name}: this is a binary file, not text. If it is text, give its --encoding."
         )
-    if str(name) not in _guessed:
-        _guessed.add(str(name))
+    if name not in _guessed:
+        _guessed.add(name)
         print(
             f"note: {name} is not Unicode, so it was read as {guess}, which is a guess. "
             "If the text looks wrong, give --encoding.",

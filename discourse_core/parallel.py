@@ -83,6 +83,7 @@ def _start_worker(*gc_threshold: int) -> None:
         os._exit(1)
 
     Thread(target=leave_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    for number in signal.SIGINT, signal.SIGTERM:  # stop at once; the parent says why
+        signal.signal(number, signal.SIG_DFL)
     os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     gc.set_threshold(*gc_threshold)

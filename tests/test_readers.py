@@ -21,7 +21,7 @@ from discourse_core import DiscourseError, load_corpus
 from discourse_core.corpora.annotator import read_spans
 from discourse_core.corpora.instances import cut_units
 from discourse_core.corpora.senses import in_text_order
-from discourse_core.corpora.tables import read_table
+from discourse_core.corpora.tables import open_table
 from discourse_core.document import UnitPair
 from discourse_core.files import read_text
 from discourse_core.study.settings import is_original, sense_inventory
@@ -126,15 +126,15 @@ def test_tables_as_people_save_them(tmp_path, encoding, separator):
 )
 def test_whatever_a_spreadsheet_writes_is_read_back(rows, separator):
     csv.writer(saved := io.StringIO(), delimiter=separator).writerows([("unit1", "unit2"), *rows])
-    read = read_table(
+    read = open_table(
         saved.getvalue().splitlines(keepends=True), "t", ("unit1", "unit2"), Counter()
-    )
+    ).by_name()
     assert [(row["unit1"], row["unit2"]) for _, row in read] == rows
 
 
 def test_a_bare_quote_in_a_tsv_does_not_swallow_rows():
     lines = ["unit1\tunit2\n", '"Stop\tnow\n', 'he said"\tthen\n']
-    assert [row["unit1"] for _, row in read_table(lines, "t", ("unit1",), Counter())] == [
+    assert [row["unit1"] for _, row in open_table(lines, "t", ("unit1",), Counter()).by_name()] == [
         '"Stop',
         'he said"',
     ]

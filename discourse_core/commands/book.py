@@ -1,6 +1,5 @@
 """Execute the notebooks and render the book."""
 
-import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -30,7 +29,6 @@ def run(options: Namespace) -> None:
     from discourse_core.publishing.build import build
     from discourse_core.publishing.plan import Options, read_options
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the notebooks stop too
     chosen = read_options(options.config) if options.config else Options()
     for name in vars(chosen).keys() - {"parameters"}:
         setattr(chosen, name, getattr(options, name) or getattr(chosen, name))

@@ -12,7 +12,7 @@ from discourse_core.text.languages import LANGUAGES
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("corpus", help='a corpus in any known format, or "sample"')
+    add("corpus", help='a corpus in any known format, "open" or "sample"')
     add_system(parser)
     add("--model", type=Path, metavar="FILE", help="a model from discourse train")
     add(

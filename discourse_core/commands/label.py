@@ -9,12 +9,13 @@ from pathlib import Path
 
 from discourse_core.commands import add_model_options
 from discourse_core.errors import DiscourseError
+from discourse_core.files import STDIN, name_of
 
 UNITS = ("unit1", "unit2")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("path", type=Path, nargs="?", default=Path("-"), metavar="PAIRS",
+    parser.add_argument("path", type=Path, nargs="?", default=STDIN, metavar="PAIRS",
                         help="a CSV, TSV, Excel or .rels file (default: standard input)")  # fmt: skip
     parser.add_argument(
         "--format", choices=("tsv", "jsonl", "rels"), help="default: tsv, or rels for a .rels file"
@@ -25,12 +26,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from tqdm import tqdm
 
+    from discourse_core.corpora.sheets import open_sheet
     from discourse_core.improved.labeller import Label
     from discourse_core.parsing.formats import cell, json_line
-    from discourse_core.parsing.inputs import Faults, name_of, note_skipped
+    from discourse_core.parsing.inputs import Faults, note_skipped
+    from discourse_core.parsing.kinds import refuse_unread
     from discourse_core.parsing.models import Choice
     from discourse_core.parsing.pairs import Row, label_rows, to_label
-    from discourse_core.parsing.texts import open_sheet
 
     choice, faults = Choice(options.language, options.system, options.model), Faults()
     if options.model:
@@ -44,6 +46,7 @@ def run(options: Namespace) -> int:
         return 0
     if is_rels:
         raise DiscourseError("A .rels file is labelled in its own format. Leave --format out.")
+    refuse_unread(options.path)
     skipped: Counter[str] = Counter()
     name, sheet = name_of(options.path), open_sheet(options.path, UNITS, skipped, faults)
 

@@ -1,6 +1,5 @@
 """Run a folder of hand-ins, and write a sheet of their marks and written answers."""
 
-import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -19,6 +18,5 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.course.marking.sheet import mark_folder
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the kernel stops too
     sheet = mark_folder(options.folder.expanduser(), options.out, options.timeout)
     print(f"The marks are in {sheet}")

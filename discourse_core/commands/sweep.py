@@ -1,6 +1,5 @@
 """Run a notebook with every combination of some parameters."""
 
-import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -23,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.publishing.sweep import sweep
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the notebooks stop too
     names = [name for name, *_ in options.vary + options.parameter]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise DiscourseError(f"Parameter {repeated[0]} is given twice. Give it once.")

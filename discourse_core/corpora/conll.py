@@ -25,11 +25,8 @@ def find_file(folder: Path, names: tuple[str, ...]) -> Path | None:
 def conll_folders(folder: Path) -> list[Path]:
     """The folder itself if it is one split, else those of its subfolders that are."""
     below = [path for path in sorted(folder.iterdir()) if path.is_dir()]
-    return [folder] if _is_split(folder) else list(filter(_is_split, below))
-
-
-def _is_split(folder: Path) -> bool:
-    return bool(find_file(folder, PARSES + RELATIONS))
+    splits = [path for path in (folder, *below) if find_file(path, PARSES + RELATIONS)]
+    return [folder] if folder in splits else splits
 
 
 def read_conll(folder: Path) -> Corpus:
@@ -43,11 +40,8 @@ def read_conll(folder: Path) -> Corpus:
                     f"{path} line {line}: no document {record.document!r} in the parses. "
                     "Are both files from the same split?"
                 )
-            document, parts = (
-                documents[record.document],
-                (record.arg1, record.arg2, record.connective),
-            )
-            if any(index >= len(document.tokens) for part in parts for index in part):
+            document = documents[record.document]
+            if any(index >= len(document.tokens) for part in record.parts for index in part):
                 raise DiscourseError(
                     f"{path} line {line}: a token lies past the end of {document.id}. "
                     "Are both files from the same release?"
@@ -55,7 +49,7 @@ def read_conll(folder: Path) -> Corpus:
             if record.type.lower() not in TYPES:
                 corpus.skipped[f"{record.type} lines"] += 1
                 continue
-            arg1, arg2, connective = map(document.spans, parts)
+            arg1, arg2, connective = map(document.spans, record.parts)
             senses = tuple(map(under_class, record.senses))
             found[document.id].append(Relation(record.type, senses, arg1, arg2, connective, line))
         for name, document in documents.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -123,6 +124,14 @@ class Corpus:
             instances=[instance for instance in self.instances if instance.document in kept],
             disrpt=[instance for instance in self.disrpt if instance.document in kept],
         )
+
+    def matching(self, patterns: Sequence[str]) -> list[str]:
+        """The documents whose name or group matches a pattern such as ``wsj_23*``."""
+        return [
+            name
+            for name in self.documents
+            if any(fnmatchcase(n, p) for p in patterns for n in (name, self.groups.get(name, name)))
+        ]
 
     def provides(self) -> set[str]:
         """Which of the things in ``NEEDS`` this corpus has."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance
-from discourse_core.corpora.pairs import Labelled, read_pair
+from discourse_core.corpora.pairs import Labelled, read_pair, read_type
 from discourse_core.corpora.senses import (
     CDTB_CLASSES,
     has_class,
@@ -13,10 +13,9 @@ from discourse_core.corpora.senses import (
     spell,
     under_class,
 )
-from discourse_core.corpora.tables import read_table
+from discourse_core.corpora.sheets import open_sheet
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
-from discourse_core.files import stream_lines
 
 Cells = dict[str, str]
 
@@ -84,7 +83,13 @@ def direction(sense: str, arg1_first: bool) -> str:
 
 
 def units_of(row: Cells) -> list[str]:
-    return [" ".join(row[name].replace("<*>", " ").split()) for name in ("unit1txt", "unit2txt")]
+    units = []
+    for unit in row["unit1txt"], row["unit2txt"]:
+        # Quotes that a spreadsheet added. The text's own are tokens, with a space on the inside.
+        if quoted := re.fullmatch(r'"((?! )(?:[^"]|"")+)"', unit):
+            unit = quoted[1].replace('""', '"')
+        units.append(" ".join(unit.replace("<*>", " ").split()))
+    return units
 
 
 def is_masked(units: Sequence[str]) -> bool:
@@ -94,14 +99,14 @@ def is_masked(units: Sequence[str]) -> bool:
 def read_rels(path: Path, corpus: Corpus) -> Iterator[Labelled]:
     """The rows that have a sense. Every row that has text also goes into ``corpus.disrpt``."""
     columns = "doc", "unit1txt", "unit2txt", "dir", "label"
-    rows = list(read_table(stream_lines(path), path, columns, corpus.skipped, quoted=False))
+    rows = list(open_sheet(path, columns, corpus.skipped).by_name())
     if rows and all(is_masked(units_of(row)) for _, row in rows):
         raise DiscourseError(f"{path}: the text is masked by underscores. {UNMASK}")
     flat = all(spell(row.get("origlabel", "")) in CDTB_CLASSES for _, row in rows)
     senses = [_sense(row, flat) for _, row in rows]
     is_arg1_first = _reading_of_dir([row for _, row in rows], senses)
     for (line, row), sense in zip(rows, senses, strict=True):
-        place, kind, label = f"{path} line {line}", row.get("reltype", "").lower(), row["label"]
+        place, kind, label = f"{path} line {line}", read_type(row, corpus), row["label"]
         if row["dir"] not in ("1<2", "1>2"):
             raise DiscourseError(f"{place}: dir is {row['dir'][:20]!r}. Use 1<2 or 1>2.")
         if not label.strip("_"):

@@ -13,7 +13,7 @@ from discourse_core.corpora.damage import inspect, without_twins
 from discourse_core.corpora.disrpt import read_rels
 from discourse_core.corpora.download import REMOTES, digest_once
 from discourse_core.corpora.hit import read_hit
-from discourse_core.corpora.locate import SAMPLE, locate
+from discourse_core.corpora.locate import OPEN, SAMPLE, locate, obtain
 from discourse_core.corpora.pairs import read_pairs, read_sheet
 from discourse_core.corpora.sample.chinese import chinese_sample
 from discourse_core.corpora.sample.english import english_sample
@@ -23,7 +23,7 @@ from discourse_core.files import ENCODING_VARIABLE, files_under
 from discourse_core.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
 
 # For each language: its open corpus's format and reader.
-OPEN = {
+READERS = {
     ENGLISH.code: ("GUM", gdtb.read_gdtb),
     CHINESE.code: ("PDTB Annotator", read_annotator),
 }
@@ -35,21 +35,24 @@ def load_corpus(
     language: str | None = None,
     splits: Mapping[str, Sequence[str]] | None = None,
 ) -> Corpus:
-    """The corpus at ``path``, in any known format; ``"sample"``; or the open corpus of a language.
+    """The corpus at ``path``, in any known format; ``"sample"``; or a language's ``"open"`` corpus.
+
+    With no path it is the open corpus too, but the sample stands in if that cannot be had.
 
     >>> from discourse_core import load_corpus
     >>> load_corpus("sample", "en").held_out
     ['dev', 'test', 'blind']
     """
-    wanted = get_language(language) if language else None
-    if path is None or path == SAMPLE:
-        if wanted is None:
+    if language:
+        get_language(language)
+    if path is None or path == SAMPLE or (path == OPEN and not Path(OPEN).exists()):
+        if not language:
             raise DiscourseError('Say which language the corpus is in: "en" or "zh".')
-        path = path or locate(wanted.code)
+        path = obtain(language) if path == OPEN else path or locate(language)
     if path == SAMPLE:
         corpus = SAMPLES[str(language)]()
     elif known := open_corpus(Path(path).expanduser()):
-        form, reader = OPEN[known]
+        form, reader = READERS[known]
         corpus = reader(Path(path).expanduser())
         corpus.name, corpus.format, corpus.source = LANGUAGES[known].open_corpus, form, "open"
     else:
@@ -129,8 +132,7 @@ def _read(path: Path) -> Corpus:
     elif any(map(is_annotation, files)):
         form, corpus = "PDTB Annotator", read_annotator(path)
     elif kinds := suffixes & {".rels"} or suffixes & {".csv", ".tsv", ".xlsx"}:
-        tables = [file for file in files if file.suffix.lower() in kinds]
-        form, corpus = _read_tables(tables, path.name)
+        form, corpus = _read_tables([f for f in files if f.suffix.lower() in kinds], path.name)
     else:
         raise DiscourseError(
             f"{path}: no corpus found. Give a CoNLL, GUM, PDTB Annotator or HIT-CDTB folder, "

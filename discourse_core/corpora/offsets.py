@@ -81,9 +81,8 @@ def keep_whole(
         corpus.warnings.append(f"{path} line {relation.line}: left out, for {problem}. {remedy}.")
     if not by_token:  # a token such as the "n't" of "didn't" starts inside a word
         missed = [r.line for r in relations if not all(fits(text, span) for span in r.spans)]
-        if len(missed) <= MOST_MISSES * len(
-            relations
-        ):  # a stray space at the edge of a span does no harm
+        # A stray space at the edge of a span does no harm.
+        if len(missed) <= MOST_MISSES * len(relations):
             missed = [r.line for r in relations if any(cuts_word(text, span) for span in r.spans)]
         report_misses(missed, len(relations), path, corpus)
     return kept

@@ -1,16 +1,15 @@
 """Formats that give labelled pairs of units and no running text, such as a table."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import TYPES, Corpus, Instance
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance
 from discourse_core.corpora.senses import spell
-from discourse_core.corpora.tables import Cells, column_name, open_table
-from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
+from discourse_core.corpora.sheets import open_sheet
+from discourse_core.corpora.tables import Cells, column_name
 from discourse_core.document import Relation, Span, UnitPair
 from discourse_core.errors import DiscourseError
-from discourse_core.files import stream_lines
 from discourse_core.text import read_document
 
 MAX_UNIT = 5000  # characters
@@ -28,6 +27,14 @@ def read_pair(place: str, first: str, second: str) -> UnitPair:
             f"{place}: a unit is over the limit of {MAX_UNIT:,} characters. Give clauses or sentences."
         )
     return UnitPair(first, second)
+
+
+def read_type(row: Mapping[str, str], corpus: Corpus) -> str:
+    """A row's type in lower case, if it has one. The corpus is told of one that we do not know."""
+    kind = (row.get("type") or row.get("reltype", "")).lower()
+    if kind.strip("_") and kind not in TYPES | LEFT_OUT:
+        corpus.skipped[f"types {kind[:30]!r}, whose rows are read as Implicit"] += 1
+    return kind
 
 
 def read_pairs(
@@ -54,10 +61,7 @@ def read_pairs(
 
 def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
     """The rows of a CSV, TSV or Excel table."""
-    if path.suffix.lower() in WORKBOOKS:
-        table = open_workbook(path, _columns, corpus.skipped)
-    else:
-        table = open_table(stream_lines(path), path, _columns, corpus.skipped)
+    table = open_sheet(path, _columns, corpus.skipped)
     label = column_name(table.header[table.required[-1]])
     for line, row in table.by_name():
         place, sense = f"{path} line {line}", spell(row[label])
@@ -67,7 +71,7 @@ def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
         # Equal pairs get the same stand-in, so that a repeated row cannot be in two folds.
         group = zlib.crc32(f"{pair.first}\t{pair.second}".encode()) % GROUPS
         document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
-        kind = TYPES.get((row.get("type") or row.get("reltype", "")).lower(), "")
+        kind = TYPES.get(read_type(row, corpus), "")
         yield Instance(pair, sense.lower(), document, line, kind), sense, True
 
 

@@ -93,7 +93,7 @@ def write_records(path: Path, records: Iterable[Record]) -> None:
 
 def read_rows(path: Path) -> list[tuple[int, dict[str, Any], Record]]:
     """Each line of a gold file: its number, its JSON object and its record."""
-    return _read(path, lambda number, row: (number, row, _record(row)))
+    return read_json_lines(path, lambda number, row: (number, row, _record(row)))
 
 
 def read_located(path: Path) -> list[Located]:
@@ -111,7 +111,7 @@ def read_located(path: Path) -> list[Located]:
                 part.setdefault("TokenList", [])
         return Located(number, _record(row), tuple(map(_quotes, parts)))
 
-    return _read(path, located)
+    return read_json_lines(path, located)
 
 
 def holds_labels(path: Path) -> bool:
@@ -120,7 +120,8 @@ def holds_labels(path: Path) -> bool:
     return bool(top) and top[0][0] != "[" and not any(line.startswith("{") for line in top)
 
 
-def _read(path: Path, convert: Callable[[int, dict[str, Any]], Row]) -> list[Row]:
+def read_json_lines(path: Path, convert: Callable[[int, dict[str, Any]], Row]) -> list[Row]:
+    """What ``convert`` makes of each line's number and object."""
     rows = []
     for number, line in read_lines(path):
         try:
@@ -131,21 +132,23 @@ def _read(path: Path, convert: Callable[[int, dict[str, Any]], Row]) -> list[Row
             problem = f"no {e} field" if isinstance(e, KeyError) else getattr(e, "msg", e)
             raise DiscourseError(
                 f"{path} line {number}: not a CoNLL relation ({problem}). Each line must be one "
-                "whole JSON object with DocID, Type, Sense, and a TokenList under Arg1 and Arg2."
+                "whole JSON object with DocID, Type, Sense, Arg1 and Arg2."
             ) from None
     return rows
 
 
 def _quotes(part: dict[str, Any]) -> tuple[Quote, ...]:
     """``RawText`` is the character spans, joined by single spaces. All white space becomes spaces."""
-    spans = [_span(span) for span in part.get("CharacterSpanList") or []]
+    spans = [read_span(span) for span in part.get("CharacterSpanList") or []]
     text = re.sub(r"\s", " ", part.get("RawText") or "")
     if len(text) == sum(end - start + 1 for start, end in spans) - 1:
         characters = iter(text + " ")
         pieces = ["".join(islice(characters, end - start + 1))[:-1] for start, end in spans]
         return tuple(map(Quote, spans, pieces))
     # The shared task's own files drop line ends from RawText, but they place each token.
-    tokens = [_span(token[:2]) for token in part.get("TokenList", []) if isinstance(token, list)]
+    tokens = [
+        read_span(token[:2]) for token in part.get("TokenList", []) if isinstance(token, list)
+    ]
     places, letters = [at for token in tokens for at in range(*token)], text.replace(" ", "")
     known = dict(zip(places, letters, strict=True)) if len(places) == len(letters) else {}
     return tuple(
@@ -154,7 +157,7 @@ def _quotes(part: dict[str, Any]) -> tuple[Quote, ...]:
     )
 
 
-def _span(offsets: list[Any]) -> Span:
+def read_span(offsets: list[Any]) -> Span:
     start, end = offsets
     if not (0 <= start <= end <= MAX_OFFSET and start % 1 == end % 1 == 0):
         raise ValueError(f"a CharacterSpanList holds {str(offsets)[:40]}, which is not a span")

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.errors import DiscourseError
@@ -73,14 +72,7 @@ def split_named(group: str) -> str:
 
 
 def _match(corpus: Corpus, patterns: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    return {
-        split: [
-            name
-            for name in corpus.documents
-            if any(fnmatchcase(n, p) for p in wanted for n in (name, corpus.groups.get(name, "")))
-        ]
-        for split, wanted in patterns.items()
-    }
+    return {split: corpus.matching(wanted) for split, wanted in patterns.items()}
 
 
 def _by_group(corpus: Corpus) -> dict[str, list[str]]:

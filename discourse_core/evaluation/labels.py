@@ -8,14 +8,14 @@ from pathlib import Path
 from discourse_core.corpora.corpus import Corpus, Instance
 from discourse_core.corpora.disrpt import units_of
 from discourse_core.corpora.senses import spell
-from discourse_core.corpora.tables import Cells, Row, column_name, open_table
+from discourse_core.corpora.sheets import open_sheet
+from discourse_core.corpora.tables import Cells, Row, column_name
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import match_names
 from discourse_core.evaluation.characters import squeeze
 from discourse_core.evaluation.parts import describe_part, part_to_score
 from discourse_core.evaluation.summary import Evaluation, summarise_labels
-from discourse_core.files import stream_lines
 
 MIN_COUNT = 25  # instances that a subtype needs to be in the book's fine-grained task
 BY_LINE = ("document", "line", "predicted")
@@ -98,8 +98,7 @@ def _read(path: Path) -> list[Row]:
             raise DiscourseError(f"{path}: to score a parse, write it with --format jsonl.")
         return next((kind for kind in (BY_LINE, *BY_TEXT) if names >= set(kind)), BY_LINE)
 
-    quoted = "unit1_txt" not in next(stream_lines(path))  # a .rels file has no quoting
-    rows = list(open_table(stream_lines(path), path, columns, Counter(), quoted).by_name())
+    rows = list(open_sheet(path, columns, Counter()).by_name())
     if not rows:
         raise DiscourseError(f"{path}: the table has no rows. Write the predictions again.")
     return rows

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from fnmatch import fnmatchcase
 
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.errors import DiscourseError
@@ -24,14 +23,7 @@ def choose_part(corpus: Corpus, split: str) -> list[str]:
     if members := parts.get(re.sub(r"^(fold)?[ _-]?(?=\d$)", "fold", split.lower())):
         return members
     patterns = split.rpartition("=")[2].split(",")  # train's NAME=PATTERN works here too
-    members = [
-        name
-        for name in corpus.documents
-        if any(
-            fnmatchcase(n, p) for p in patterns if p for n in (name, corpus.groups.get(name, ""))
-        )
-    ]
-    if not members:
+    if not (members := corpus.matching(patterns)):
         raise DiscourseError(
             f"{corpus.name} has no split {split!r}. Give one of {', '.join(parts)}, or a pattern "
             f"for documents, which have names such as {min(corpus.documents, default='')!r}."

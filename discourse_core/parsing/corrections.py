@@ -3,7 +3,6 @@
 The output names its texts and does not hold them, so they are read again from where they lie.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,15 +17,16 @@ from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.load import digest, load_corpus, prepare
 from discourse_core.corpora.offsets import keep_whole
+from discourse_core.corpora.records import read_json_lines, read_span
 from discourse_core.corpora.senses import spell
+from discourse_core.corpora.sheets import WORKBOOKS, open_sheet
 from discourse_core.corpora.tables import MOST_TITLE_ROWS
-from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
 from discourse_core.document import EXPLICIT, Relation, coarse
 from discourse_core.errors import DiscourseError
-from discourse_core.files import read_lines, stream_lines
+from discourse_core.files import stream_lines
 from discourse_core.parsing.inputs import Faults
 from discourse_core.parsing.quotes import Quoted, place_parts
-from discourse_core.parsing.texts import open_sheet, read_inputs
+from discourse_core.parsing.texts import read_inputs
 from discourse_core.text import read_document
 
 PARTS = ("arg1", "arg2", "connective")
@@ -59,7 +59,7 @@ def load_any(
         return load_corpus(path, language, splits)
     corpus = Corpus(file.name, "", format=CORRECTED, digest=digest(file))
     entries: dict[str, list[Entry]] = {}
-    for entry in _lines(file) if _is_json(file) else _rows(file, corpus):
+    for entry in read_json_lines(file, _entry) if _is_json(file) else _rows(file, corpus):
         entries.setdefault(entry.document, []).append(entry)
     texts = _texts(file, {name: own[0].line for name, own in entries.items()}, column)
     corpus.find_language(list(texts.values()))
@@ -85,7 +85,7 @@ def _top(path: Path) -> list[str]:
 def _is_output(path: Path) -> bool:
     if path.suffix.lower() in WORKBOOKS:
         try:
-            return bool(open_workbook(path, COLUMNS, Counter()))
+            return bool(open_sheet(path, COLUMNS, Counter()))
         except DiscourseError:
             return False
     if path.name.lower() in PARSES + RELATIONS and find_file(path.parent, PARSES):
@@ -96,7 +96,7 @@ def _is_output(path: Path) -> bool:
 
 def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
     stale = []
-    for line, cells in open_sheet(path, COLUMNS, corpus.skipped, Faults(stop=True)).by_name():
+    for line, cells in open_sheet(path, COLUMNS, corpus.skipped).by_name():
         row = {name: re.sub(r"""^'(?=[\s"]*[-+=@])""", "", cell) for name, cell in cells.items()}
         place = f"{path} line {line}"
         if not row["document"]:
@@ -109,7 +109,9 @@ def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
         }
         if row.get("class") and spell(row["class"]) != coarse(spell(row["sense"])):
             stale.append(line)
-        near = int(row["start"]) if row.get("start", "").isdecimal() else None
+        near = (
+            int(start) if (start := row.get("start", "").removesuffix(".0")).isdecimal() else None
+        )
         yield Entry(line, row["document"], row["type"], row["sense"].split(";"), parts, near)
     if stale:
         corpus.warnings.append(
@@ -118,25 +120,14 @@ def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
         )
 
 
-def _lines(path: Path) -> Iterator[Entry]:
-    def quoted(part: dict[str, Any], place: str) -> Quoted:
-        listed = ";".join(f"{start}..{end}" for start, end in part.get("CharacterSpanList") or ())
-        return Quoted(str(part.get("RawText") or ""), read_spans(listed, place))
+def _entry(line: int, row: dict[str, Any]) -> Entry:
+    def quoted(part: dict[str, Any]) -> Quoted:
+        spans = sorted(map(read_span, part.get("CharacterSpanList") or ()))
+        return Quoted(str(part.get("RawText") or ""), tuple(spans))
 
-    for line, text in read_lines(path):
-        place = f"{path} line {line}"
-        try:
-            row = json.loads(text)
-            parts = {part: quoted(row.get(part.title()) or {}, place) for part in PARTS}
-            senses = [row["Sense"]] if isinstance(row["Sense"], str) else map(str, row["Sense"])
-            yield Entry(line, str(row["DocID"]), str(row["Type"]), list(senses), parts)
-        except DiscourseError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise DiscourseError(
-                f"{place}: not a relation as parse writes it. Each line must be one whole JSON "
-                "object with DocID, Type, Sense, Arg1 and Arg2."
-            ) from None
+    parts = {part: quoted(row.get(part.title()) or {}) for part in PARTS}
+    senses = [row["Sense"]] if isinstance(row["Sense"], str) else map(str, row["Sense"])
+    return Entry(line, str(row["DocID"]), str(row["Type"]), list(senses), parts)
 
 
 def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str, str]:

@@ -8,11 +8,13 @@ from typing import Any
 
 from discourse_core.corpora.disrpt import UNMASK, direction, disrpt_label, is_masked, units_of
 from discourse_core.corpora.pairs import MAX_UNIT
-from discourse_core.corpora.tables import column_name, open_table
+from discourse_core.corpora.sheets import open_sheet
+from discourse_core.corpora.tables import column_name
 from discourse_core.document import Document, Relation, UnitPair, unbroken
 from discourse_core.errors import DiscourseError
+from discourse_core.files import name_of
 from discourse_core.parsing.formats import cell, numbered
-from discourse_core.parsing.inputs import lines_of, name_of, note_skipped
+from discourse_core.parsing.inputs import note_skipped
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows
 from discourse_core.parsing.windows import Result, Window
@@ -50,7 +52,7 @@ def relabel(path: Path, choice: Choice, jobs: int, scheduler: str | None) -> Ite
     """A ``.rels`` file with our labels in place of its own. The scorer needs every row, in order."""
     name = name_of(path)
     skipped: Counter[str] = Counter()
-    table = open_table(lines_of(path), name, ("unit1_txt", "unit2_txt"), skipped, quoted=False)
+    table = open_sheet(path, ("unit1_txt", "unit2_txt"), skipped)
     header = table.header + ["label"] * ("label" not in map(column_name, table.header))
     names = [column_name(title) for title in header]
     rows = [(cells + [""] * len(names))[: len(names)] for _, cells in table.rows]

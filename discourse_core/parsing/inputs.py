@@ -1,16 +1,12 @@
 """The files, folders and standard input that a command reads, and the faults met on the way."""
 
-import shutil
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
-from discourse_core.files import files_under, stream_lines
-
-STDIN = Path("-")
+from discourse_core.files import STDIN, files_under
 
 
 class Faults:
@@ -83,20 +79,3 @@ def find_files(paths: Sequence[Path], suffixes: Sequence[str], faults: Faults) -
                 DiscourseError(f"{path}: no text, Word or HTML file here. Name the files to parse.")
             )
     return found
-
-
-def name_of(path: Path) -> str:
-    return "stdin" if path == STDIN else str(path).encode(errors="replace").decode()
-
-
-def lines_of(path: Path) -> Iterator[str]:
-    if path != STDIN and (path.is_file() or not path.exists()):
-        yield from stream_lines(path)
-        return
-    if path == STDIN and sys.stdin.isatty():
-        print("Type the text, then press Ctrl-D (Ctrl-Z on Windows).", file=sys.stderr)
-    with tempfile.TemporaryFile() as copy:  # a pipe cannot go back once its encoding is known
-        with sys.stdin.buffer if path == STDIN else path.open("rb") as pipe:
-            shutil.copyfileobj(pipe, copy)
-        copy.seek(0)
-        yield from stream_lines(copy, name_of(path))

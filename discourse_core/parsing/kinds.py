@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
-from discourse_core.files import office_file, read_text
-from discourse_core.parsing.inputs import lines_of, name_of
+from discourse_core.files import name_of, office_file, read_text, stream_lines
 
 PAGES = (".html", ".htm", ".xhtml")
 TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".docx", *PAGES)
@@ -54,7 +53,11 @@ def text_of(path: Path) -> Iterable[str]:
                 file, style_map="p.Title => h1:fresh", convert_image=lambda _: []
             ).value
         return [_page_text(page)]
-    return [_page_text(read_text(path))] if path.suffix.lower() in PAGES else lines_of(path)
+    return (
+        [_page_text(read_text(path))]
+        if path.suffix.lower() in PAGES
+        else stream_lines(path, pipes=True)
+    )
 
 
 def _page_text(page: str) -> str:

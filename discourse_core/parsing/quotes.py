@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from discourse_core.corpora.offsets import cuts_word
@@ -10,6 +11,8 @@ from discourse_core.document import Span, Spans, quote
 from discourse_core.errors import DiscourseError
 
 _NOT_IN_A_WORD = r"(?!(?<=[A-Za-z])[A-Za-z])"
+_ALIKE = "'‘’", '"“”', "-–—"  # spreadsheets swap these as one types
+_PLAIN = {ord(mark): marks[0] for marks in _ALIKE for mark in marks}
 
 
 class Quoted(NamedTuple):
@@ -69,11 +72,10 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
                 "If you corrected one, empty the other. If the text has changed, parse it again."
             )
         return [part.spans]
-    for pieces in (
-        [part.words],
-        re.split(r"\s(?:…|\.\.\.)\s", part.words),
-    ):  # the text's own, or gaps
-        if options := _search(pieces, text):
+    # An ellipsis may be the text's own, or a gap. A spreadsheet may have changed a capital.
+    readings = [part.words], re.split(r"\s(?:…|\.\.\.)\s", part.words)
+    for flags, pieces in product((re.NOFLAG, re.IGNORECASE), readings):
+        if options := _search(pieces, text, flags):
             return options
     raise DiscourseError(
         f"{place} is {part.words[:60]!r}, which is not in the text. Copy the words exactly, "
@@ -81,10 +83,10 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
     )
 
 
-def _search(pieces: Sequence[str], text: str) -> list[Spans]:
+def _search(pieces: Sequence[str], text: str, flags: int) -> list[Spans]:
     """Each place of the first piece, with the next place of each later one, however it is spaced."""
-    loose = (r"\s*".join(map(re.escape, "".join(piece.split()))) for piece in pieces)
-    first, *later = (re.compile(_NOT_IN_A_WORD + words + _NOT_IN_A_WORD) for words in loose)
+    loose = (r"\s*".join(map(_however_typed, "".join(piece.split()))) for piece in pieces)
+    first, *later = (re.compile(_NOT_IN_A_WORD + words + _NOT_IN_A_WORD, flags) for words in loose)
     options = []
     for start in first.finditer(text):
         spans = [Span(*start.span())]
@@ -98,5 +100,10 @@ def _search(pieces: Sequence[str], text: str) -> list[Spans]:
     return list({spans[1:] or spans: spans for spans in options}.values())
 
 
+def _however_typed(character: str) -> str:
+    return next((f"[{marks}]" for marks in _ALIKE if character in marks), re.escape(character))
+
+
 def _letters(words: str) -> str:
-    return re.sub(r"[\s…]", "", unicodedata.normalize("NFC", words))
+    plain = re.sub(r"[\s…]", "", unicodedata.normalize("NFC", words).casefold())
+    return plain.translate(_PLAIN)

@@ -7,28 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from discourse_core.corpora.tables import (
-    Cells,
-    Required,
-    Table,
-    column_name,
-    find_header,
-    likely_header,
-    list_columns,
-    open_table,
-)
-from discourse_core.corpora.workbooks import WORKBOOKS, open_workbook
+from discourse_core.corpora import tables
+from discourse_core.corpora.sheets import WORKBOOKS, open_sheet
 from discourse_core.errors import DiscourseError
-from discourse_core.parsing.inputs import (
-    Faults,
-    check_text,
-    find_files,
-    lines_of,
-    name_of,
-    note_skipped,
-)
+from discourse_core.files import name_of, stream_lines
+from discourse_core.parsing.inputs import Faults, check_text, find_files, note_skipped
 from discourse_core.parsing.kinds import TEXTS, refuse_unread, text_of
 from discourse_core.parsing.parsed import carried_name
 from discourse_core.parsing.windows import Columns
@@ -82,29 +67,21 @@ def read_inputs(paths: Sequence[Path], column: str | None, faults: Faults) -> It
                 yield Input(name_of(path), text_of(path))
 
 
-def open_sheet(path: Path, required: Required, skipped: Counter[str], faults: Faults) -> Table:
-    """The table in a file of text or a workbook."""
-    refuse_unread(path)
-    if path.suffix.lower() in WORKBOOKS:
-        return open_workbook(path, required, skipped)
-    return open_table(lines_of(path), name_of(path), required, skipped, on_error=faults)
-
-
 def _read_rows(path: Path, column: str | None, faults: Faults) -> Iterator[Input]:
     """Each row's name, its text from the named column or the obvious one, and its other columns."""
     name = name_of(path)
     skipped: Counter[str] = Counter()
     required = [column] if column else partial(obvious_column, name=name)
     if path.suffix.lower() in WORKBOOKS:
-        rows = _table_rows(open_workbook(path, required, skipped))
+        rows = _table_rows(open_sheet(path, required, skipped))
     else:
         refuse_unread(path)
-        lines = lines_of(path)
+        lines = stream_lines(path, pipes=True)
         lines = chain([first := next(lines, "")], lines)
         if path.suffix.lower() in JSON_LINES or first.startswith('{"'):
             rows = _json_rows(lines, name, column, faults)
         else:
-            table = open_table(lines, name, required, skipped, on_error=faults, trim=False)
+            table = tables.open_table(lines, name, required, skipped, faults, trim=False)
             rows = _table_rows(table)
     line = 0
     for line, text, columns in rows:
@@ -117,21 +94,22 @@ def _read_rows(path: Path, column: str | None, faults: Faults) -> Iterator[Input
         raise DiscourseError(f"{name}: no row to parse. Put the texts under the header.")
 
 
-def obvious_column(candidates: list[Cells], name: object) -> Sequence[str]:
+def obvious_column(candidates: list[tables.Cells], name: object) -> Sequence[str]:
     """The column called "text", or the only one with a name of that kind."""
-    if any("text" in map(column_name, cells) for cells in candidates):
+    if any("text" in map(tables.column_name, cells) for cells in candidates):
         return ["text"]
-    if not likely_header(candidates):
+    if not (header := tables.likely_header(candidates)):
         raise DiscourseError(f"{name}: no header row. Add one, with a column called text.")
-    found = [cell for cell in likely_header(candidates) if _OBVIOUS.fullmatch(cell)]
+    found = [cell for cell in header if _OBVIOUS.fullmatch(cell)]
     if len(found) != 1:
+        choices = tables.list_columns(candidates)
         raise DiscourseError(
-            f"{name}: which column holds the text? {list_columns(candidates)}Name it with --column."
+            f"{name}: which column holds the text? {choices}Name it with --column."
         )
     return found
 
 
-def _table_rows(table: Table) -> Iterator[tuple[int, str, Columns]]:
+def _table_rows(table: tables.Table) -> Iterator[tuple[int, str, Columns]]:
     [place], names = table.required, [cell.strip() for cell in table.header]
     # A column with no name, or another's, is known by its number. It counts only if it is filled.
     own = [
@@ -155,31 +133,21 @@ def _json_rows(
         if not line.strip():
             continue
         place = f"{name} line {number}"
-        row = None
-        with faults:
-            row = _json_object(line, place)
-        if row is None:
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            faults(
+                DiscourseError(f"{place}: not a JSON object. Put one whole object on each line.")
+            )
             continue
         if not key:  # the first object serves as the header
             wanted = [column] if column else obvious_column([list(row)], name)
-            _, _, [at] = find_header([[list(row)]], name, wanted, Counter())
+            _, _, [at] = tables.find_header([[list(row)]], name, wanted, Counter())
             key = list(row)[at]
         with faults:
             if key not in row:
                 raise DiscourseError(f"{place}: no {key!r}. Add it, or delete the line.")
-            text = row.pop(key)
-            yield (
-                number,
-                check_text("" if text is None else text, f"{place}: {key}"),
-                (*row.items(),),
-            )
-
-
-def _json_object(line: str, place: str) -> dict[str, Any]:
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict):
-        raise DiscourseError(f"{place}: not a JSON object. Put one whole object on each line.")
-    return row
+            text = "" if (text := row.pop(key)) is None else check_text(text, f"{place}: {key}")
+            yield number, text, tuple(row.items())

@@ -50,10 +50,13 @@ def mend_paired_causes(corpus: Corpus) -> Corpus:
     return replace(corpus, relations=relations, instances=instances)
 
 
-def chinese_training_part(corpus: Corpus, keep_back: bool = True) -> Part:
+def chinese_training_part(corpus: Corpus) -> Part:
     """What a Chinese parser trains on. The last fold is kept back to score the shipped ones on."""
-    names = [name for name, fold in corpus.folds(5).items() if fold < 4 or not keep_back]
-    return as_written(mend_paired_causes(corpus).select(names))
+    return _written_folds(mend_paired_causes(corpus), 4)
+
+
+def _written_folds(corpus: Corpus, count: int) -> Part:
+    return as_written(corpus.select(name for name, fold in corpus.folds(5).items() if fold < count))
 
 
 def train_model(corpus: Corpus, seed: int = 0) -> Model:
@@ -113,18 +116,17 @@ def _prepare(
     model, part = Model(corpus.language, corpus.name), None
     parsable = {"text", "non-explicit"} <= corpus.provides()
     if LANGUAGES[corpus.language].task == "labelling":
+        mended = mend_paired_causes(corpus)
         if earlier and earlier.labeller:  # it cannot be trained further, and would forget all
             model.labeller, model.labeller_texts = earlier.labeller, earlier.labeller_texts
         else:
-            mended = mend_paired_causes(corpus)
             model.labeller = train_labeller(
                 mended.instances, across_sentences(mended), encoder=encoder
             )
             model.labeller_texts = _fingerprints(corpus.documents.values())
         if parsable:
-            part = chinese_training_part(
-                corpus, keep_back=corpus.source == "open" and not corpus.splits
-            )
+            keep_back = corpus.source == "open" and not corpus.splits
+            part = _written_folds(mended, 4 if keep_back else 5)
     elif not parsable:
         raise DiscourseError(
             f"{corpus.name}: an English model needs running text with explicit and non-explicit "

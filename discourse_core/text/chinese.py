@@ -6,8 +6,7 @@ from functools import cache
 
 from discourse_core.document import Span
 from discourse_core.text.languages import HAN
-from discourse_core.text.paragraphs import CLOSERS
-from discourse_core.text.pieces import Pieces
+from discourse_core.text.paragraphs import CLOSERS, Pieces
 
 _FULL_WIDTH = str.maketrans(",.;:?!．｡", "，。；：？！。。")
 _MARK = re.compile(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from discourse_core.document import Span
-from discourse_core.text.pieces import Pieces
+from discourse_core.text.paragraphs import Pieces
 from discourse_core.text.stops import Stop, Stops, find_stops, shipped
 
 _LINE_BREAK = r"[-\u00ad\u2010][^\S\r\n]*(?:\r\n|\n|\r)[^\S\r\n]*"

@@ -23,7 +23,8 @@ def find_language(
     >>> find_language("我用 Python，因为它简单。"), find_language("The word 因为 means because.")
     ('zh', 'en')
     """
-    expected, phrases = _main_script(hide_markup(text[:100_000]).strip())
+    prose = re.sub(r"[#@][A-Za-z]+", "", hide_markup(text[:100_000]))  # hashtags and handles
+    expected, phrases = _main_script(prose.strip())
     sample = " ".join(phrases[:: len(phrases) // _SHOWN + 1])[:5000]
     if sample.isupper():
         sample = sample.lower()

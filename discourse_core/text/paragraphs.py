@@ -1,8 +1,9 @@
 """Tell the line ends that close a paragraph from those that only lay it out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from discourse_core.document import Span
 from discourse_core.text.languages import HAN
@@ -16,6 +17,15 @@ _ITEM = re.compile(r"[^\S\r\n]*(?:[-*+•]+|\d+[.)])\s")
 _INNER_STOP = re.compile(rf"[^\W\dA-Z]{{3}}[.!?][{re.escape(CLOSERS)}]* +\W?[A-Z]|[。！？]\W*\w")
 _OPEN_LINE = re.compile(r"^(.*[a-z,]) ?\r?\n(?=[a-z])", re.MULTILINE)
 _STOPS = tuple(".!?。！？")
+
+
+class Pieces(NamedTuple):
+    """What each language makes of a paragraph."""
+
+    tokens: list[Span]
+    words: list[str]  # how to read each token, which is nearly always as it is written
+    starts: list[int]  # the tokens that begin a sentence, apart from the first
+    tags: Sequence[str] = ()
 
 
 def find_paragraphs(text: str, prose: str) -> list[Span]:

@@ -1,4 +1,4 @@
-"""Excel workbooks, as tables."""
+"""The table in a file of text or an Excel workbook."""
 
 import datetime
 import re
@@ -8,39 +8,43 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from discourse_core.corpora.tables import (
-    MOST_TITLE_ROWS,
-    Cells,
-    Required,
-    Table,
-    filled_rows,
-    find_header,
-)
+from discourse_core.corpora import tables
 from discourse_core.errors import DiscourseError
-from discourse_core.files import office_file
+from discourse_core.files import name_of, office_file, stream_lines
 
 WORKBOOKS = (".xlsx", ".xlsm")
 
 
-def open_workbook(path: Path, required: Required, skipped: Counter[str]) -> Table:
+def open_sheet(
+    path: Path, required: tables.Required, skipped: Counter[str], on_error: tables.OnError = None
+) -> tables.Table:
+    if path.suffix.lower() in WORKBOOKS:
+        return _open_workbook(path, required, skipped)
+    return tables.open_table(
+        stream_lines(path, pipes=True), name_of(path), required, skipped, on_error
+    )
+
+
+def _open_workbook(path: Path, required: tables.Required, skipped: Counter[str]) -> tables.Table:
     """The first sheet that has the required columns. A row's line is its number in Excel."""
     sheets, errors = _read_sheets(path), []
     for title, rows in sheets.items():
         name = f"{path} sheet {title}" if len(sheets) > 1 else path
-        ways = [[cells] for cells in rows[:MOST_TITLE_ROWS]]
+        ways = [[cells] for cells in rows[: tables.MOST_TITLE_ROWS]]
         try:
-            at, _, places = find_header(ways, name, required, skipped)
+            at, _, places = tables.find_header(ways, name, required, skipped)
         except DiscourseError as error:
             errors.append(error)
             continue
         if len(sheets) > 1:
             skipped[f"sheets other than {title}"] += len(sheets) - 1
         padded = (cells + [""] * (len(rows[at]) - len(cells)) for cells in rows[at + 1 :])
-        return Table(rows[at], places, filled_rows(enumerate(padded, at + 2), rows[at], skipped))
+        filled = tables.filled_rows(enumerate(padded, at + 2), rows[at], skipped)
+        return tables.Table(rows[at], places, filled)
     raise errors[0] if errors else DiscourseError(f"{path}: every sheet is empty.")
 
 
-def _read_sheets(path: Path) -> dict[str, list[Cells]]:
+def _read_sheets(path: Path) -> dict[str, list[tables.Cells]]:
     import openpyxl
 
     sheets = {}

@@ -1,0 +1,44 @@
+"""Our files, and DISRPT's, after a spreadsheet has had them."""
+
+import csv
+
+import pandas as pd
+import pytest
+from writers import write
+
+from discourse_core import load_corpus
+from discourse_core.parsing.corrections import load_any
+
+HEADER = "doc", "unit1_txt", "unit2_txt", "dir", "rel_type", "label"
+ROWS = [
+    ("a", '" We left , "', 'because he said " go " .', "1<2", "explicit", "causal"),
+    ("a", "It rained , hard ,", "so we left .", "1>2", "explicit", "causal"),
+]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_rels_file_with_quoted_cells(tmp_path, discourse, quoting, separator):
+    plain = write(tmp_path / "a.rels", "".join("\t".join(row) + "\n" for row in [HEADER, *ROWS]))
+    with (saved := tmp_path / "b.rels").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows([HEADER, *ROWS])
+    assert load_corpus(plain).disrpt[0].pair.first == ROWS[0][1]
+    assert load_corpus(saved).disrpt == load_corpus(plain).disrpt
+    labelled = write(tmp_path / "c.rels", discourse("label", saved)[1])
+    assert discourse("score", plain, labelled)[0] == 0
+
+
+def test_an_unknown_type_is_reported(tmp_path):
+    rows = "unit1,unit2,label,type\nWe left,as it rained,contingency,Explict\nIt rained,so we left,contingency,\n"
+    skipped = load_corpus(write(tmp_path / "a.csv", rows)).skipped
+    assert skipped == {"types 'explict', whose rows are read as Implicit": 1}
+
+
+@pytest.mark.parametrize("offsets", ["", "5..17"])
+def test_autocorrect_does_not_lose_an_argument(tmp_path, offsets):
+    text = write(tmp_path / "a.txt", "Well we didn't go because it rained.")
+    row = {"document": str(text), "type": "Explicit", "sense": "Contingency.Cause.Reason"}
+    row |= {"arg1": "We didn’t go", "arg1_offsets": offsets, "arg2": "It rained"}
+    pd.DataFrame([row | {"connective": "Because"}]).to_excel(tmp_path / "a.xlsx", index=False)
+    [[relation]] = load_any(tmp_path / "a.xlsx").relations.values()
+    assert relation.spans == ((5, 17), (26, 35), (18, 25))
