@@ -21,6 +21,7 @@ sphinx:
   config:
     html_theme_options:
       navbar_persistent: []  # the sidebar has the search box
+    html_context: {default_mode: auto}  # light or dark, as the reader's system is
     language: en
     highlight_language: text  # a block that names no language is a command
     templates_path: [_templates]

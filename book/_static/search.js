@@ -36,7 +36,8 @@
       if (!hits.length || hits.some((each) => !each.length)) return;
       const start = section.heading.length + 2, exact = [...texts[at].matchAll(phrase)];
       const weigh = (each) => Math.log1p(each.length) + 2 * (each[0]?.index < start);
-      const score = weigh(exact) + hits.reduce((sum, each) => sum + weigh(each), 0);
+      const isHeading = exact[0]?.[0].length === section.heading.length && !exact[0].index;
+      const score = 3 * isHeading + weigh(exact) + hits.reduce((sum, each) => sum + weigh(each), 0);
       const shown = [...exact, ...hits.flat()].find((hit) => hit.index >= start);
       found.push({ section, hits: hits.flat(), at: shown?.index ?? start, score: section.page === "recorded.html" ? score / 4 : score });
     });

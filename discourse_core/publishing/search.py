@@ -2,6 +2,7 @@
 
 The book is small enough to scan, and scanning finds Chinese without cutting it into words. The
 index is a script and not JSON, because a page opened from disk may load scripts and nothing else.
+For that reason Pagefind (1.5) finds nothing from disk, and it does not match 因為 with 因为 either.
 """
 
 import json
