@@ -22,8 +22,8 @@ def source_notice(corpus: dict[str, Any]) -> Html:
     if corpus["source"] == "open":
         return box(
             f"Data: {corpus['name']}.",
-            f"It stands in for the paper's {original}, so our rerun tests the paper's claims and "
-            "cannot reproduce its printed numbers. Brackets are 95% intervals.",
+            f"This open corpus stands in for the licensed {original}, so its figures will differ "
+            "from those printed for that one. Brackets are 95% intervals.",
             BLUE,
         )
     return box("Your corpus.", f"This ran on {name}. Brackets are 95% intervals.", BLUE)
@@ -48,7 +48,7 @@ def draw_judgement(key: str, judged: dict[str, Any]) -> Html:
         caption = f"Under “{first}”: {other}." + f" Likewise: {'; '.join(alike)}." * bool(alike)
         drawn += _draw_checks(caption, judged["readings"][first]["checks"])
     if verdict and (same := [name for name in judged.get("readings", ()) if name not in tipped]):
-        note = f"Readings that give the default's verdict: {'; '.join(same)}."
+        note = f"Other readings with the same verdict as the default: {'; '.join(same)}."
         drawn += Html(f"<p><small>{escape(note)}</small></p>")
     return drawn
 
