@@ -29,13 +29,14 @@ COMMANDS = (
     "mark",
 )
 READ_NO_TEXT = ("compare", "lab", "students", "mark")  # the others take --encoding
+RUN_KERNELS = ("book", "sweep", "mark")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="discourse", description="Parse discourse, and rerun the study of two papers."
     )
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f"discourse_core.commands.{name}")
         command = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
@@ -46,9 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    signal.signal(
-        signal.SIGTERM, signal.default_int_handler
-    )  # so that kernels and workers stop too
+    if options.command in RUN_KERNELS:  # so that those stop too
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     try:
         with assuming_encoding(options.encoding):

@@ -6,6 +6,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from discourse_core.errors import DiscourseError
@@ -38,23 +39,25 @@ def map_in_order(
     scheduler: str | None = None,
 ) -> Iterator[Result]:
     """Like ``map``. Items are drawn a few at a time, so that memory stays flat."""
-    if jobs == 1 and not scheduler:
+    if scheduler:
+        with connect(scheduler) as client:  # closing it cancels whatever is left
+            workers = max(sum(client.nthreads().values()), 1)
+            yield from _in_order(partial(client.submit, function, pure=False), items, workers)
+    elif jobs > 1:
+        with _processes(jobs) as pool:
+            yield from _in_order(partial(pool.submit, _interruptible, function), items, jobs)
+    else:
         yield from map(function, items)
-        return
-    with connect(scheduler) if scheduler else _processes(jobs) as pool:
-        options = {"pure": False} if scheduler else {}
-        workers = max(sum(pool.nthreads().values()), 1) if scheduler else jobs
-        waiting: deque[Any] = deque()
-        try:
-            for item in items:
-                waiting.append(pool.submit(function, item, **options))
-                if len(waiting) > AHEAD * workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            for future in waiting:
-                future.cancel()
+
+
+def _in_order(submit: Callable[[Item], Any], items: Iterable[Item], workers: int) -> Iterator[Any]:
+    waiting: deque[Any] = deque()
+    for item in items:
+        waiting.append(submit(item))
+        if len(waiting) > AHEAD * workers:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
 
 
 @contextmanager
@@ -66,12 +69,14 @@ def _processes(jobs: int) -> Iterator[Any]:
 
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=gc.get_threshold())
     try:
-        with threadpool_limits(1), pool:  # or our own idle threads would spin on the workers' cores
+        with threadpool_limits(1):  # or our own idle threads would spin on the workers' cores
             yield pool
     except BrokenExecutor:
         raise DiscourseError(
             "A worker was stopped, perhaps for lack of memory. Use fewer --jobs."
         ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _start_worker(*gc_threshold: int) -> None:
@@ -83,7 +88,15 @@ def _start_worker(*gc_threshold: int) -> None:
         os._exit(1)
 
     Thread(target=leave_with_parent, daemon=True).start()
-    for number in signal.SIGINT, signal.SIGTERM:  # stop at once; the parent says why
-        signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     gc.set_threshold(*gc_threshold)
+
+
+def _interruptible(function: Callable[[Item], Result], item: Item) -> Result:
+    """Ctrl-C ends a worker only while it works. Half an answer would leave the pool waiting."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        return function(item)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)

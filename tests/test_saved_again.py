@@ -42,3 +42,11 @@ def test_autocorrect_does_not_lose_an_argument(tmp_path, offsets):
     pd.DataFrame([row | {"connective": "Because"}]).to_excel(tmp_path / "a.xlsx", index=False)
     [[relation]] = load_any(tmp_path / "a.xlsx").relations.values()
     assert relation.spans == ((5, 17), (26, 35), (18, 25))
+
+
+def test_a_csv_that_lost_its_emoji(tmp_path, discourse):
+    text = write(tmp_path / "a.txt", "We left Łódź 😀 because it rained.")
+    output = discourse("parse", text, "--format", "csv")[1].removeprefix("\ufeff")
+    whole = load_any(write(tmp_path / "a.csv", output)).relations
+    lossy = output.replace("😀", "??").encode("cp1252", "replace").decode("cp1252")
+    assert "?ód?" in lossy and load_any(write(tmp_path / "b.csv", lossy)).relations == whole

@@ -66,7 +66,7 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
             )
         return [part.spans]
     if part.spans:
-        if _letters(there := quote(text, part.spans)) != _letters(part.words):
+        if not _same(part.words, there := quote(text, part.spans)):
             raise DiscourseError(
                 f"{place} is {part.words[:60]!r}, but at its offsets the text has {there[:60]!r}. "
                 "If you corrected one, empty the other. If the text has changed, parse it again."
@@ -102,6 +102,13 @@ def _search(pieces: Sequence[str], text: str, flags: int) -> list[Spans]:
 
 def _however_typed(character: str) -> str:
     return next((f"[{marks}]" for marks in _ALIKE if character in marks), re.escape(character))
+
+
+def _same(words: str, there: str) -> bool:
+    """Excel's plain CSV has question marks for whatever Windows-1252 lacks."""
+    saved = _letters(there.encode("cp1252", "replace").decode("cp1252"))
+    lossy = re.sub(r"\?+", "?", _letters(words)) == re.sub(r"\?+", "?", saved)
+    return lossy or _letters(words) == _letters(there)
 
 
 def _letters(words: str) -> str:
