@@ -2,6 +2,7 @@
 
 import copy
 import re
+from itertools import pairwise
 from typing import Any
 
 from nbformat.v4 import new_code_cell
@@ -55,4 +56,13 @@ def for_the_book(notebook: Any) -> Any:
         for tag in PROMPTS & set(tags(cell)):
             prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
             cell.metadata["mystnb"] = prompts
+    _join_folds(page.cells)
     return page
+
+
+def _join_folds(cells: list[Any]) -> None:
+    """Folded cells with nothing shown between them go under one "Show the code"."""
+    for first, second in pairwise(list(cells)):
+        if tags(first) == tags(second) == ["hide-input"] and first.get("outputs") == []:
+            second.source = f"{first.source}\n\n{second.source}"
+            cells.remove(first)
