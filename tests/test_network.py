@@ -11,7 +11,7 @@ from tiny import cache, tiny, torch  # noqa: F401
 
 from discourse_core import DiscourseError
 from discourse_core.corpora.corpus import Part
-from discourse_core.encoder import heads
+from discourse_core.encoder import heads, mixing
 from discourse_core.encoder.adapters import add_adapters, merge_adapters
 from discourse_core.encoder.calibration import Curve, Evidence
 from discourse_core.encoder.output import to_relation
@@ -116,6 +116,38 @@ def test_training_can_go_on_from_a_parser_and_add_a_sense(parser, english):
     assert further.find_connectives(part.documents) == parser.find_connectives(part.documents)
 
 
+def test_a_second_opinion_settles_a_close_call_and_not_a_clear_one(english, monkeypatch):
+    assert mixing.train_second_opinion(first(english.part("train"), 1)) is None
+    monkeypatch.setattr(mixing, "ENOUGH", 1)
+    second = mixing.train_second_opinion(english.part("train"))
+    document, gold = next(
+        (d, r) for d, r in english.part("dev").flat() if d.quote(r.connective) == "because"
+    )
+    wordless = replace(gold, arg1=())
+    senses = ["Unheard of", gold.sense]
+    close, clear, alone = mixing.mix(
+        [[0.6, 0.4], [0.999, 0.001], [0.5, 0.5]], senses, second, document, [gold, gold, wordless]
+    )
+    assert close[0] < 0.5 < clear[0] and sum(close) == pytest.approx(1) and alone == [0.5, 0.5]
+
+
+def test_a_second_opinion_is_saved_and_kept_until_a_sense_is_new(
+    parser, english, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(mixing, "ENOUGH", 1)
+    mixed = replace(parser, second_opinion=mixing.train_second_opinion(english.part("train")))
+    save_model(Model("en", "sample", mixed), path := tmp_path / "model.npz")
+    documents = [*english.part("dev").documents[:2], read_document("…", "en")]
+    said = load_model(path).parser.predict(documents, 0)
+    assert said == [mixed.predict([d], 0)[0] for d in documents] != parser.predict(documents, 0)
+    part, still = first(english.part("train"), 1), Recipe(epochs=1, adapter_rate=0, head_rate=0)
+    further = fine_tune(part, recipe=still, held_out=NONE, start=mixed)
+    assert further.second_opinion is mixed.second_opinion
+    part.relations[0] = tuple(replace(r, senses=("New",)) for r in part.relations[0])
+    further = fine_tune(part, recipe=still, held_out=NONE, start=mixed)
+    assert further.second_opinion.senses == ["New"]
+
+
 def test_calibration_documents_are_not_trained_on(english):
     whole = english.select(english.documents)
     kept, held = ({d.id for d in side.documents} for side in hold_out(whole))
@@ -136,15 +168,8 @@ def test_a_target_turns_back_into_its_relation(english):
     part = english.part("dev")
     for document, gold in part.flat():
         target = make_target(document, gold)
-        again = to_relation(
-            document,
-            Style.learn(first(part, 1)),
-            gold.type,
-            gold.sense,
-            target.pair,
-            target.connective,
-            1,
-        )
+        style = Style.learn(first(part, 1))
+        again = to_relation(document, style, target.pair, target.connective, gold.explicit)
         for side in "arg1", "arg2":
             assert document.word_indices(getattr(again, side)) == document.word_indices(
                 getattr(gold, side)
@@ -153,13 +178,14 @@ def test_a_target_turns_back_into_its_relation(english):
 
 def test_arg2_can_interrupt_arg1_and_altlex_stays_in_its_argument():
     document = read_document("The road, because it rained, was shut.", "en")
-    found = to_relation(document, Style(False, False), "Explicit", "S", [0, 8, 4, 5], [3], 1)
+    found = to_relation(document, Style(False, False), [0, 8, 4, 5], [3], True)
     assert (document.quote(found.arg1), document.quote(found.arg2)) == (
         "The road … was shut",
         "it rained",
     )
     document = read_document("It rained. That is why we left.", "en")
-    found = to_relation(document, Style(True, False), "AltLex", "S", [0, 1, 3, 7], [3, 4, 5], 1)
+    found = to_relation(document, Style(True, False), [0, 1, 3, 7], [3, 4, 5], False)
+    assert found.type == "AltLex"
     assert [document.quote(s) for s in (found.arg1, found.arg2, found.connective)] == [
         "It rained.",
         "That is why we left.",

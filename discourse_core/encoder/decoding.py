@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import torch
 
-from discourse_core.encoder.calibration import Evidence
 from discourse_core.encoder.heads import AFTER, BEFORE, EXPLICIT, NEVER, Tokens, best_pairs
 from discourse_core.encoder.network import Network
 from discourse_core.encoder.targets import Target
@@ -24,8 +23,10 @@ class Anchor(NamedTuple):
 class Guess(NamedTuple):
     pair: list[int]
     connective: list[int]
-    sense: int
-    evidence: Evidence
+    explicit: bool
+    anchor_chance: float
+    pair_chance: float
+    sense_chances: list[float]
 
 
 @torch.inference_mode()
@@ -44,7 +45,7 @@ def decode(network: Network, tokens: Tokens, anchors: list[Anchor]) -> Iterator[
 
 @torch.inference_mode()
 def _decode_chunk(network: Network, tokens: Tokens, anchors: list[Anchor]) -> list[Guess]:
-    """Point from each anchor, let the judge choose among the best pairs, and name the sense."""
+    """Point from each anchor, let the judge choose among the best pairs, and weigh the senses."""
     start, stop = max(anchors[0].word - BEFORE, 0), anchors[-1].word + AFTER + 1
     near = Tokens(*(column[start:stop] for column in tokens))
     words = network.tensor([anchor.word - start for anchor in anchors])
@@ -56,7 +57,7 @@ def _decode_chunk(network: Network, tokens: Tokens, anchors: list[Anchor]) -> li
     shares, best = judged.softmax(-1).max(-1)
     pair = pairs[torch.arange(len(best)), best]
     pair_chance = shares * scores.exp().sum(-1)  # the pairs that were kept are not all there are
-    sense_chance, sense = network.senses(near, words, kinds, pair).exp().max(-1)
+    senses = network.senses(near, words, kinds, pair).exp().tolist()
 
     guesses = []
     for at, anchor in enumerate(anchors):
@@ -64,10 +65,8 @@ def _decode_chunk(network: Network, tokens: Tokens, anchors: list[Anchor]) -> li
             explicit = anchor.kind == EXPLICIT
             tagged = (pointed.places[at, pointed.connective[at] > 0] + start).tolist()
             connective = sorted({*tagged, anchor.word}) if explicit else tagged
-            evidence = Evidence(
-                explicit, anchor.chance, float(pair_chance[at]), float(sense_chance[at])
-            )
-            guesses.append(Guess((pair[at] + start).tolist(), connective, int(sense[at]), evidence))
+            chances = anchor.chance, float(pair_chance[at]), senses[at]
+            guesses.append(Guess((pair[at] + start).tolist(), connective, explicit, *chances))
     return guesses
 
 

@@ -1,6 +1,7 @@
 """From the words that the network points at to relations over the user's text."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from discourse_core.document import EXPLICIT, Document, Relation, Span, Spans
@@ -9,26 +10,26 @@ from discourse_core.improved.stages.output import Style, divide_marks
 
 
 def to_relation(
-    document: Document,
-    style: Style,
-    kind: str,
-    sense: str,
-    pair: Sequence[int],
-    connective: Sequence[int],
-    probability: float,
+    document: Document, style: Style, pair: Sequence[int], connective: Sequence[int], explicit: bool
 ) -> Relation:
     """Arg1 gives way to an Arg2 that interrupts it, and both to the connective if the corpus does."""
     first1, last1, first2, last2 = pair
     arg1, arg2 = range(first1, last1 + 1), range(first2, last2 + 1)
-    cut_out = set(connective) if kind == EXPLICIT and not style.connective else set()
+    cut_out = set(connective) if explicit and not style.connective else set()
     return Relation(
-        kind,
-        (sense,),
+        EXPLICIT if explicit else "AltLex" if connective else "Implicit",
+        (),
         _argument(document, arg1, cut_out.union(arg2), style),
         _argument(document, arg2, cut_out, style),
-        document.spans(connective) if kind != "EntRel" else (),
-        probability=round(probability, 4),
+        document.spans(connective),
     )
+
+
+def with_sense(relation: Relation, sense: str, probability: float) -> Relation:
+    """EntRel is a type as well as a sense, and nothing marks it."""
+    if sense == "EntRel" and not relation.explicit:
+        relation = replace(relation, type=sense, connective=())
+    return replace(relation, senses=(sense,), probability=round(probability, 4))
 
 
 def _argument(document: Document, stretch: range, gaps: Collection[int], style: Style) -> Spans:

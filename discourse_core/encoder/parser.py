@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from discourse_core.document import EXPLICIT, Document, Relation, Spans
+from discourse_core.document import Document, Relation, Spans
 from discourse_core.encoder.calibration import Curve, Evidence
-from discourse_core.encoder.output import to_relation, without_repeats
+from discourse_core.encoder.mixing import mix
+from discourse_core.encoder.output import to_relation, with_sense, without_repeats
 from discourse_core.encoder.reading import read
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.parser import Connective, with_likeliest_senses
 from discourse_core.improved.stages.output import Style
+from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.learning.pretrained import Base, best_device, load_pretrained
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ class NetworkParser:
     style: Style
     weights: bytes = field(repr=False)  # the adapters and the heads, as safetensors
     curve: Curve = field(default_factory=Curve)
+    second_opinion: SenseLabeller | None = field(default=None, repr=False)
 
     @cached_property
     def network(self) -> Network:
@@ -89,16 +92,15 @@ class NetworkParser:
     def propose(self, documents: Texts) -> Iterator[list[tuple[Relation, Evidence]]]:
         """Every relation that the network thinks possible, with its evidence."""
         for text in self._encode(documents):
-            found = [(self._relation(text, guess), guess.evidence) for guess in self._guesses(text)]
-            yield without_repeats([(r, evidence) for r, evidence in found if r.arg1 and r.arg2])
+            yield without_repeats(self._relations(text, self._guesses(text)))
 
     def find_connectives(self, documents: Texts) -> list[list[Connective]]:
         """Each document's connectives."""
         return [
             [
-                Connective(text.document.spans(guess.connective), round(guess.evidence.anchor, 4))
+                Connective(text.document.spans(guess.connective), round(guess.anchor_chance, 4))
                 for guess in self._guesses(text)
-                if guess.evidence.explicit and guess.evidence.anchor > LIKELY
+                if guess.explicit and guess.anchor_chance > LIKELY
             ]
             for text in self._encode(documents)
         ]
@@ -110,12 +112,12 @@ class NetworkParser:
         result = []
         for text, given in zip(self._encode(documents), connectives, strict=True):
             marked = sorted({text.document.word_indices(spans) for spans in given} - {()})
-            found = [
-                self._relation(text, guess._replace(connective=list(words)))
+            guesses = [
+                guess._replace(connective=list(words))
                 for words in marked
                 for guess in self._guesses(text, words[0])
             ]
-            result.append([relation for relation in found if relation.arg1 and relation.arg2])
+            result.append([relation for relation, _ in self._relations(text, guesses)])
         return result
 
     def label_senses(
@@ -129,7 +131,7 @@ class NetworkParser:
     ) -> list[list[dict[str, float]]]:
         """The chance of each sense. A relation with a wordless argument gets even chances."""
         return [
-            [dict(zip(self.senses, self._senses(text, r), strict=True)) for r in found]
+            self._mixed(text, found, [self._senses(text, relation) for relation in found])
             for text, found in zip(self._encode(documents), relations, strict=True)
         ]
 
@@ -153,16 +155,31 @@ class NetworkParser:
                 anchors = [decoding.Anchor(connective, heads.EXPLICIT, 1.0)]
             yield from decoding.decode(self.network, text.tokens, anchors)
 
-    def _relation(self, text: Encoded, guess: Guess) -> Relation:
-        sense = self.senses[guess.sense]
-        if guess.evidence.explicit:
-            kind = EXPLICIT
-        else:
-            kind = "EntRel" if sense == "EntRel" else "AltLex" if guess.connective else "Implicit"
-        chance = self.curve.probability(guess.evidence)
-        return to_relation(
-            text.document, self.style, kind, sense, guess.pair, guess.connective, chance
-        )
+    def _relations(
+        self, text: Encoded, guesses: Iterable[Guess]
+    ) -> list[tuple[Relation, Evidence]]:
+        """The guesses as relations, each with its likeliest sense. None has an empty argument."""
+        drafts = [
+            (g, to_relation(text.document, self.style, g.pair, g.connective, g.explicit))
+            for g in guesses
+        ]
+        drafts = [(guess, draft) for guess, draft in drafts if draft.arg1 and draft.arg2]
+        chances = self._mixed(text, [d for _, d in drafts], [g.sense_chances for g, _ in drafts])
+        found = []
+        for (guess, draft), table in zip(drafts, chances, strict=True):
+            sense = max(table, key=table.__getitem__)
+            evidence = Evidence(
+                guess.explicit, guess.anchor_chance, guess.pair_chance, table[sense]
+            )
+            found.append((with_sense(draft, sense, self.curve.probability(evidence)), evidence))
+        return found
+
+    def _mixed(
+        self, text: Encoded, relations: Sequence[Relation], chances: list[list[float]]
+    ) -> list[dict[str, float]]:
+        if self.second_opinion and relations:
+            chances = mix(chances, self.senses, self.second_opinion, text.document, relations)
+        return [dict(zip(self.senses, row, strict=True)) for row in chances]
 
     def _senses(self, text: Encoded, relation: Relation) -> list[float]:
         if text.tokens:

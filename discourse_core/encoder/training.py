@@ -8,6 +8,7 @@ from dataclasses import replace
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
 from discourse_core.encoder.calibration import Curve
+from discourse_core.encoder.mixing import train_second_opinion
 from discourse_core.encoder.parser import NetworkParser
 from discourse_core.encoder.reading import read
 from discourse_core.encoder.recipe import Recipe
@@ -87,7 +88,10 @@ def fine_tune(
     for epoch, loss in trainer.epochs(checkpoint, progress):
         if watch:
             watch(epoch, loss, replace(untrained, weights=as_safetensors(network.learned())))
-    return calibrated(replace(untrained, weights=as_safetensors(trainer.average)), held_out)
+    # A second opinion cannot be trained further, and an old one would vote against any new sense.
+    second = start.second_opinion if start and senses == known else train_second_opinion(part)
+    weights = as_safetensors(trainer.average)
+    return calibrated(replace(untrained, weights=weights, second_opinion=second), held_out)
 
 
 def hold_out(part: Part) -> tuple[Part, Part]:
