@@ -93,7 +93,8 @@ def one_after_another(start: Settings, causes: Mapping[str, Settings]) -> dict[s
     >>> one_after_another({"a": 0}, {"x": {"b": 1}, "y": {"a": 2}})["+ y"]
     {'a': 2, 'b': 1}
     """
-    steps, settings = {}, dict(start)
+    steps: dict[str, Settings] = {}
+    settings = start
     for cause, change in causes.items():
         steps[f"+ {cause}"] = settings = {**settings, **change}
     return steps
