@@ -49,17 +49,25 @@ def test_bad_model_files(parser, tmp_path, monkeypatch):
             storage.load_model(tmp_path / name)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_models_of_format_1_still_give_their_answers(language):
+@pytest.mark.parametrize(
+    ("name", "key"), [("en-format1", "en"), ("zh-format1", "zh"), ("zh-format2", "zh-format2")]
+)
+def test_models_of_earlier_formats_still_give_their_answers(name, key):
     """If this fails, a feature has changed its meaning. Restore it, and name the new one anew."""
     model, case = (
-        STORED / f"{language}-format1.npz",
-        json.loads((STORED / "answers.json").read_text("utf-8"))[language],
+        STORED / f"{name}.npz",
+        json.loads((STORED / "answers.json").read_text("utf-8"))[key],
     )
     found = parse(case["text"], model=model)
     assert [r.sense for r in found] == case["senses"]
     assert [r.probability for r in found] == pytest.approx(case["probabilities"], abs=2e-3)
     assert list(label(*case["pair"], model=model)) == pytest.approx(case["label"], abs=2e-3)
+
+
+def test_a_network_of_format_2_opens_whole_and_has_no_second_opinion():
+    parser = storage.load_model(STORED / "network-format2.npz").parser
+    assert (parser.weights, parser.senses, parser.curve.threshold) == (b"weights", ["EntRel"], 0.25)
+    assert parser.second_opinion is None
 
 
 def test_the_shipped_models_fit_their_budget():
