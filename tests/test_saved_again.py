@@ -1,6 +1,7 @@
 """Our files, and DISRPT's, after a spreadsheet has had them."""
 
 import csv
+import json
 
 import pandas as pd
 import pytest
@@ -50,3 +51,13 @@ def test_a_csv_that_lost_its_emoji(tmp_path, discourse):
     whole = load_any(write(tmp_path / "a.csv", output)).relations
     lossy = output.replace("😀", "??").encode("cp1252", "replace").decode("cp1252")
     assert "?ód?" in lossy and load_any(write(tmp_path / "b.csv", lossy)).relations == whole
+
+
+def test_a_corrected_workbook_is_gold_to_score_against(tmp_path, discourse):
+    text = write(tmp_path / "a.txt", "We left because it rained.\n\nIf it snows, we stay.")
+    table = pd.read_csv(write(tmp_path / "a.csv", discourse("parse", text, "--format", "csv")[1]))
+    table.loc[0, "sense"] = "Comparison.Contrast"
+    table.to_excel(tmp_path / "gold.xlsx", index=False)
+    said = write(tmp_path / "a.jsonl", discourse("parse", text, "--format", "jsonl")[1])
+    scores = json.loads(discourse("score", tmp_path / "gold.xlsx", said, "--json")[1])["all"]
+    assert scores["arg12"] == [1, 1, 1] and scores["parser"] == [0.5, 0.5, 0.5]

@@ -6,13 +6,12 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from discourse_core.commands import add_system
-from discourse_core.text.languages import LANGUAGES
+from discourse_core.commands import add_corpus, add_system, read_corpus
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("corpus", help='a corpus in any known format, "open" or "sample"')
+    add_corpus(parser)
     add_system(parser)
     add("--model", type=Path, metavar="FILE", help="a model from discourse train")
     add(
@@ -21,19 +20,16 @@ def configure(parser: ArgumentParser) -> None:
         "(default: test, or else the documents that the model was not trained on)",
     )  # fmt: skip
     add("--pairs", action="store_true", help="label a Chinese corpus's pairs, and do not parse it")
-    add("--language", choices=LANGUAGES, help="default: the corpus's")
-    add("--column", metavar="NAME", help="for corrected output: the --column that parse was given")
     add("--json", action="store_true", help="print the figures as JSON")
 
 
 def run(options: Namespace) -> None:
-    from discourse_core.parsing.corrections import load_any
     from discourse_core.parsing.evaluating import evaluate
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         found = evaluate(
-            load_any(options.corpus, options.language, column=options.column),
+            read_corpus(options),
             options.system,
             options.model,
             options.split,

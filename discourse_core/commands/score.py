@@ -1,16 +1,17 @@
-"""Score predicted relations, or predicted labels, against gold."""
+"""Score predicted relations, or predicted labels, against a corpus or a CoNLL relations file."""
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from discourse_core.commands import add_corpus, read_corpus
 from discourse_core.errors import DiscourseError
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", type=Path, help="a corpus, or a CoNLL relations file")
+    add_corpus(parser, "GOLD")
     add("predicted", type=Path, help="relations as JSON lines, or a table of labels")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--official", action="store_true", help="the shared task's figures")
@@ -36,12 +37,15 @@ def run(options: Namespace) -> None:
 
 
 def _score_relations(options: Namespace) -> tuple[list[str], object, str]:
+    from discourse_core.corpora.records import holds_labels
     from discourse_core.evaluation.gold import read_sides
     from discourse_core.evaluation.official import score_official
     from discourse_core.evaluation.scorer import score
 
+    path = Path(options.corpus)  # a file of CoNLL relations needs no text
+    source = path if path.is_file() and not holds_labels(path) else read_corpus(options)
     gold, predicted, punctuation, notes = read_sides(
-        options.gold, options.predicted, options.official, options.split
+        source, options.predicted, options.official, options.split
     )
     if options.official:
         scores = score_official(gold, predicted)
@@ -56,7 +60,6 @@ def _score_relations(options: Namespace) -> tuple[list[str], object, str]:
 
 
 def _score_labels(options: Namespace) -> tuple[list[str], object, str]:
-    from discourse_core.corpora.load import load_corpus
     from discourse_core.evaluation.labels import score_labels
 
     if options.official or options.partial:
@@ -64,5 +67,5 @@ def _score_labels(options: Namespace) -> tuple[list[str], object, str]:
             f"{options.predicted} is not JSON lines, so it is read as a table of labels. "
             "--official and --partial are for relations, as parse --format jsonl writes them."
         )
-    found = score_labels(load_corpus(options.gold), options.predicted, options.split)
+    found = score_labels(read_corpus(options), options.predicted, options.split)
     return found.notes, found.to_json(), str(found)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from discourse_core.corpora.corpus import LEFT_OUT, TYPES
 from discourse_core.corpora.senses import spell
+from discourse_core.corpora.sheets import WORKBOOKS
 from discourse_core.document import EXPLICIT, Document, Relation, Span
 from discourse_core.errors import DiscourseError
 from discourse_core.files import read_lines, stream_lines, writing
@@ -116,6 +117,8 @@ def read_located(path: Path) -> list[Located]:
 
 def holds_labels(path: Path) -> bool:
     """Whether a file of predictions is a table of labels. Relations are JSON."""
+    if path.suffix.lower() in WORKBOOKS:
+        return True
     top = list(islice(filter(None, map(str.strip, stream_lines(path))), 3))
     return bool(top) and top[0][0] != "[" and not any(line.startswith("{") for line in top)
 
@@ -158,7 +161,7 @@ def _quotes(part: dict[str, Any]) -> tuple[Quote, ...]:
 
 
 def read_span(offsets: list[Any]) -> Span:
-    start, end = offsets
+    start, end = map(float, offsets)
     if not (0 <= start <= end <= MAX_OFFSET and start % 1 == end % 1 == 0):
         raise ValueError(f"a CharacterSpanList holds {str(offsets)[:40]}, which is not a span")
     return Span(int(start), int(end))

@@ -6,14 +6,7 @@ from pathlib import Path
 
 from discourse_core.corpora.conll import PARSES, RELATIONS, find_file, read_documents
 from discourse_core.corpora.corpus import Corpus
-from discourse_core.corpora.load import load_corpus
-from discourse_core.corpora.records import (
-    Located,
-    Record,
-    holds_labels,
-    read_located,
-    to_records,
-)
+from discourse_core.corpora.records import Located, Record, read_located, to_records
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import Sides, align_all, respell
 from discourse_core.evaluation.fragments import align_fragments
@@ -21,15 +14,15 @@ from discourse_core.evaluation.parts import describe_part, part_to_score
 from discourse_core.text.languages import CHINESE
 
 
-def read_sides(gold: Path, predicted: Path, exact: bool = False, split: str = "") -> Sides:
+def read_sides(gold: Path | Corpus, predicted: Path, exact: bool = False, split: str = "") -> Sides:
     """``exact`` is for the official scorer, which keeps punctuation and knows its own senses."""
     lines = read_located(predicted)
-    if gold.is_dir() or holds_labels(gold):
-        sides = _against_corpus(load_corpus(gold), lines, predicted, split)
+    if isinstance(gold, Corpus):
+        sides = _against_corpus(gold, lines, predicted, split)
     else:
         sides = _against_file(gold, lines, predicted, exact, split)
     if not sides.gold:
-        raise DiscourseError(f"{gold}: these documents have no gold relations. Check --split.")
+        raise DiscourseError(f"{gold.name}: these documents have no gold relations. Check --split.")
     if exact:
         return sides
     guesses = respell(sides.predicted, sides.gold)
