@@ -32,10 +32,10 @@ def test_the_forest_scores_as_lightgbm_does(leaves, fewest):
     data = lightgbm.Dataset(table[:2000], right[:2000], categorical_feature=[0])
     booster = lightgbm.train(settings | {"verbose": -1, "num_threads": 1}, data, 12)
     forest = Forest(booster.model_to_string())
-    assert forest.scores(columns) == pytest.approx(
+    assert forest.scores(columns).ravel() == pytest.approx(
         booster.predict(table, raw_score=True), abs=1e-12
     )
-    assert forest.scores([column[:0] for column in columns]).shape == (0,)
+    assert forest.scores([column[:0] for column in columns]).shape == (0, 1)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(-2, 2))))

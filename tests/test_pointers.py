@@ -106,7 +106,7 @@ def test_growing_all_candidates_at_once(parser, reading, explicit):
             return
         (step, linear), *rest = steps
         origin, options = pointers._options(gaps, step, way, marker)
-        (logs,) = pointers._point(linear, gaps, marker.form(gaps.words), origin, options)
+        (logs,) = model.point(linear, gaps, marker.form(gaps.words), origin, options)
         for gap, log in zip(options.T, logs, strict=True):
             if prior + log > floor:
                 yield from grow(marker, way | {step: gap}, prior + log, rest)

@@ -32,14 +32,10 @@ def _cached(
     keys = [hashlib.sha256(ascii((recipe, item)).encode()).hexdigest() for item in inputs]
     with diskcache.Cache(folder, size_limit=CACHE_BYTES) as cache:
         found = {key: np.load(io.BytesIO(data)) for key in keys if (data := cache.get(key))}
-        missing = [
-            (key, item)
-            for key, item in dict(zip(keys, inputs, strict=True)).items()
-            if key not in found
-        ]
-        for at in range(0, len(missing), step):
-            names, items = zip(*missing[at : at + step], strict=True)
-            for key, array in zip(names, compute(items), strict=True):
+        items = dict(zip(keys, inputs, strict=True))
+        missing = [key for key in items if key not in found]
+        for batch in (missing[at : at + step] for at in range(0, len(missing), step)):
+            for key, array in zip(batch, compute([items[key] for key in batch]), strict=True):
                 np.save(data := io.BytesIO(), array, allow_pickle=False)
                 found[key], cache[key] = array, data.getvalue()
     return [found[key] for key in keys]
@@ -60,17 +56,11 @@ def word_vectors(encoder: str | Base, documents: Sequence[Document]) -> Array:
         ):
             starts, ends = np.array(offsets, dtype=int).reshape(-1, 2).T
             spans = np.array(tokens, dtype=int).reshape(-1, 2)
-            first, last = (
-                np.searchsorted(ends, spans[:, 0], "right"),
-                np.searchsorted(starts, spans[:, 1]),
-            )
+            first, last = ends.searchsorted(spans[:, 0], "right"), starts.searchsorted(spans[:, 1])
             middle = states[:, :2].astype("f4").mean(axis=1)
             running = np.vstack([np.zeros(network.size, "f4"), np.cumsum(middle, axis=0)])
-            vectors.append(
-                ((running[last] - running[first]) / np.maximum(last - first, 1)[:, None]).astype(
-                    "f2"
-                )
-            )
+            means = (running[last] - running[first]) / np.maximum(last - first, 1)[:, None]
+            vectors.append(means.astype("f2"))
         return vectors
 
     inputs = [

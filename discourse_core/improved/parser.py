@@ -16,7 +16,7 @@ from discourse_core.improved.stages.calibration import Calibration
 from discourse_core.improved.stages.connectives import LIKELY, SURE
 from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.output import Spanner, Style
-from discourse_core.improved.stages.pipeline import Proposals, Stages
+from discourse_core.improved.stages.pipeline import Reading, Stages
 from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
 from discourse_core.improved.stages.syntax import learn_tagger
 from discourse_core.improved.stages.tagger import Tagger
@@ -63,11 +63,8 @@ class Parser:
         """
         if not (words := self.read(documents)).size:
             return [[] for _ in words.documents]
-        reading = self.stages.read(words)
-        explicit = self.stages.propose(reading, explicit=True)
         threshold = self.calibration.threshold if threshold is None else threshold
-        others = self.stages.propose(reading, explicit=False) if threshold < 1 else None
-        return self._relations(words, explicit, others, threshold)
+        return self._relations(self.stages.read(words), threshold, others=threshold < 1)
 
     def find_connectives(self, documents: Texts) -> list[list[Connective]]:
         """Each document's connectives, with no search for their arguments."""
@@ -89,10 +86,8 @@ class Parser:
         given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
         if not (parts := sorted({parts_of(rows) for rows in given if len(rows)})):
             return [[] for _ in words.documents]
-        explicit = self.stages.propose(
-            self.stages.read(words, Connectives.of(parts)), explicit=True
-        )
-        return self._relations(words, explicit, None, threshold=0)
+        reading = self.stages.read(words, Connectives.of(parts))
+        return self._relations(reading, threshold=0, others=False)
 
     def label_senses(
         self, documents: Texts, relations: Sequence[Sequence[Relation]]
@@ -119,26 +114,18 @@ class Parser:
         reading = self.stages.read(words := self.read(part.documents))
         found = Candidates.join([self.stages.offer(reading, kind).found for kind in (True, False)])
         held = matches(words, found, place(words, part.relations)).values()
-        return len({id(relation) for relations in held for relation in relations}) / len(
-            part.flat()
-        )
+        offered = {id(relation) for relations in held for relation in relations}
+        return len(offered) / len(part.flat())
 
-    def _relations(
-        self, words: Words, explicit: Proposals, others: Proposals | None, threshold: float
-    ) -> list[list[Relation]]:
-        result: list[list[Relation]] = [[] for _ in words.documents]
-        spanner = Spanner(words, self.style)
-        for proposals in [explicit] + ([others] if others else []):
-            found, chances = (
-                proposals.found,
-                self.calibration.probabilities(proposals, proposals is explicit),
-            )
-            kept = (chances >= threshold) | (proposals is explicit) & (
-                found.connective.chance > SURE
-            )
-            for at, relation in spanner.relations(
-                found[kept], proposals.senses[kept], chances[kept]
-            ):
+    def _relations(self, reading: Reading, threshold: float, others: bool) -> list[list[Relation]]:
+        """The explicit relations, and with ``others`` the rest too."""
+        result: list[list[Relation]] = [[] for _ in reading.words.documents]
+        spanner = Spanner(reading.words, self.style)
+        for explicit in (True, False) if others else (True,):
+            found, senses, _ = proposals = self.stages.propose(reading, explicit)
+            chances = self.calibration.probabilities(proposals, explicit)
+            kept = (chances >= threshold) | (explicit & (found.connective.chance > SURE))
+            for at, relation in spanner.relations(found[kept], senses[kept], chances[kept]):
                 result[at].append(relation)
         return [sorted(found, key=lambda r: (r.connective or r.arg2)[0]) for found in result]
 
@@ -157,9 +144,8 @@ def read_words(
     documents: Sequence[Document], syntax: Syntax, encoder: str | Base | None = None
 ) -> Words:
     for document in documents:
-        if document.tokens and not {"dependencies": document.heads, "tags": document.tags}.get(
-            syntax, True
-        ):
+        has = {"dependencies": document.heads, "tags": document.tags}
+        if document.tokens and not has.get(syntax, True):
             raise DiscourseError(
                 f"{document.id or 'The text'} has no {syntax}, which this parser needs."
             )

@@ -26,6 +26,10 @@ class Table:
         return cls(*(c[0].join(c) if isinstance(c[0], Table) else np.hstack(c) for c in columns))
 
 
+def take(columns: Columns, rows: Array) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
+
+
 def code(text: str) -> int:
     """A number for a string, the same in every process. 0 is kept for "nothing there"."""
     return zlib.crc32(text.encode(errors="replace")) + 1

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-Array = NDArray[Any]
+from discourse_core.learning.arrays import Array
+
 BLOCK = 128  # columns
 TOLERANCE = 0.003  # stop once a Newton step gains less than this share of the objective
 

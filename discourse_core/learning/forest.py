@@ -46,9 +46,7 @@ class Forest:
                 leaves.append(float(tree["leaf_value"][~node]))
                 return 1 << (len(leaves) - 1)
             left, passes = walk(int(tree["left_child"][node])), float(tree["threshold"][node])
-            if (
-                int(tree["decision_type"][node]) & 1
-            ):  # categorical: it numbers a set of 32-bit words
+            if int(tree["decision_type"][node]) & 1:  # a category: it names a set of 32-bit words
                 start, stop = map(int, tree["cat_boundaries"][int(passes) : int(passes) + 2])
                 passes = sum(
                     int(w) << 32 * n for n, w in enumerate(tree["cat_threshold"][start:stop])
@@ -77,16 +75,17 @@ class Forest:
         )
         return cuts.astype(float), table
 
-    def scores(self, columns: Sequence[Array]) -> Array:
-        """The sum of each row's leaves."""
+    def scores(self, columns: Sequence[Array], outputs: int = 1) -> Array:
+        """Rows × outputs: the sum of the leaves reached. The trees serve the outputs in turn."""
         size, first = len(columns[0]), 1
         stretches = np.zeros((1 + len(self._tables), size), np.intp)
         for row, (column, (cuts, _)) in enumerate(self._tables.items(), 1):
             stretches[row] = first + cuts.searchsorted(columns[column].astype(np.float32))
             first += len(cuts)
-        total, trees = np.zeros(size), np.arange(len(self._leaves))
+        total, trees = np.zeros((size, outputs)), np.arange(len(self._leaves))
         for at in range(0, size, ROWS):
             still_open = np.bitwise_and.reduce(self._open.take(stretches[:, at : at + ROWS], 0))
             leftmost = np.bitwise_count(~still_open & (still_open - 1))
-            total[at : at + ROWS] = self._leaves[trees, leftmost].sum(axis=1)
+            reached = self._leaves[trees, leftmost].reshape(len(leftmost), -1, outputs)
+            total[at : at + ROWS] = reached.sum(axis=1)
         return total

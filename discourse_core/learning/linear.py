@@ -48,11 +48,8 @@ class Linear:
     def _templates(self, keys: Array) -> csr_array:
         """From templates × rows of keys, a sparse matrix of rows × known features."""
         (width, size), (columns, known) = keys.shape, self._look_up(keys)
-        entries = (
-            known.T.ravel().astype("f4"),
-            columns.T.ravel(),
-            np.arange(size + 1, dtype="i4") * width,
-        )
+        row_starts = np.arange(size + 1, dtype="i4") * width
+        entries = known.T.ravel().astype("f4"), columns.T.ravel(), row_starts
         return csr_array(entries, (size, len(self.keys)))
 
     def _bags(self, features: Features) -> coo_array:
@@ -67,11 +64,8 @@ class Linear:
         return matrix.astype(float)
 
     def scores(self, features: Features) -> Array:
-        keys, weights, bias = (
-            features.template_keys(self.templates),
-            self._weights[:-1],
-            self._weights[-1],
-        )
+        keys = features.template_keys(self.templates)
+        weights, bias = self._weights[:-1], self._weights[-1]
         chunks = (keys[:, at : at + ROWS] for at in range(0, max(features.size, 1), ROWS))
         sparse = np.vstack([self._templates(chunk) @ weights for chunk in chunks])
         if self.bags:
@@ -122,6 +116,25 @@ class Linear:
             columns = targets.reshape(scores.shape)
             model.probe, scores = Probe.fit(features.dense, columns, importance, folds, scores)
         return model, scores
+
+    @classmethod
+    def fit_choice(cls, features: Features, right: Array, group: Array, c: float) -> Linear:
+        """Learn to pick the right row of each group, by a softmax over the group."""
+        from scipy.optimize import minimize
+
+        model = cls.over(features, min_count=3)
+        matrix, wanted = model.matrix(features), right / np.bincount(group, right)[group]
+
+        def loss_and_slope(weights: Array) -> tuple[float, Array]:
+            odds = np.exp(matrix @ weights)
+            chances = odds / np.bincount(group, odds)[group]
+            loss = weights @ weights / 2 - c * wanted @ np.log(chances)
+            return loss, weights + c * (chances - wanted) @ matrix
+
+        zeros, steps = np.zeros(matrix.shape[1]), {"maxiter": 30}
+        best = minimize(loss_and_slope, zeros, jac=True, method="L-BFGS-B", options=steps)
+        model.weights = np.append(best.x, 0)[:, None]
+        return model._compact()
 
     def _compact(self) -> Linear:
         """Drop the features that hardly count and round the rest, so that the file stays small."""

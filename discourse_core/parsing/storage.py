@@ -25,7 +25,7 @@ from discourse_core.improved.stages.pipeline import Stages
 from discourse_core.improved.stages.pointers import Pointers
 from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.improved.stages.tagger import Tagger
-from discourse_core.learning.boosted import Boosted
+from discourse_core.learning.boosted import Boosted, Corrector
 from discourse_core.learning.linear import Linear
 from discourse_core.learning.pretrained import Base
 from discourse_core.learning.probe import Probe
@@ -73,6 +73,7 @@ _PARTS = (
     Linear,
     Probe,
     Boosted,
+    Corrector,
     Calibration,
     Conventions,
     Style,

@@ -38,8 +38,10 @@ class Calibration:
         reading = stages.read(words)
         explicit, others = (stages.propose(reading, explicit) for explicit in (True, False))
         right = _are_right(words, explicit, gold)
-        curves = _curve(explicit, right), _curve(others, _are_right(words, others, gold))
-        calibration = cls(list(explicit.evidence), *curves)
+        # Where pointers are needed, too few relations are got right to weigh each stage apart.
+        inputs = ["every stage"] if stages.pointers else list(explicit.evidence)
+        calibration = cls(inputs, _curve(explicit, inputs, right))
+        calibration.non_explicit = _curve(others, inputs, _are_right(words, others, gold))
         # A prediction raises F1 when its chance of being right exceeds half of F1.
         ranked = np.r_[0, np.sort(calibration.probabilities(others, explicit=False))[::-1]]
         correct, predicted = right.sum() + np.cumsum(ranked), len(right) + np.arange(len(ranked))
@@ -47,13 +49,13 @@ class Calibration:
         return calibration
 
 
-def _curve(proposals: Proposals, right: Array) -> Array | None:
+def _curve(proposals: Proposals, inputs: list[str], right: Array) -> Array | None:
     from sklearn.linear_model import LogisticRegression
 
     if min(right.sum(), (~right).sum()) < FEWEST:
         return None
-    inputs = np.column_stack(list(proposals.evidence.values()))
-    curve = LogisticRegression(max_iter=1000).fit(inputs, right)
+    evidence = np.column_stack(pick(proposals.evidence, inputs))
+    curve = LogisticRegression(max_iter=1000).fit(evidence, right)
     return np.append(curve.coef_, curve.intercept_)
 
 

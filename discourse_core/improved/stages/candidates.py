@@ -55,14 +55,12 @@ class Conventions:
             for g in apart
             if not g.relation.explicit
         ]
+        swapped = [g.arg2[0] < g.arg1[0] for g in gold if not g.relation.explicit]
         return cls(
-            int(np.clip(np.quantile(back or [1], 0.9), 1, 4)),
-            bool(np.mean(partial or [0]) > 0.1),
-            bool(np.mean(crossing or [0]) > 0.05),
-            bool(
-                np.mean([g.arg2[0] < g.arg1[0] for g in gold if not g.relation.explicit] or [0])
-                > 0.03
-            ),
+            sentences_back=int(np.clip(np.quantile(back or [1], 0.9), 1, 4)),
+            partial_sentences=bool(np.mean(partial or [0]) > 0.1),
+            across_paragraphs=bool(np.mean(crossing or [0]) > 0.05),
+            arg2_first=bool(np.mean(swapped or [0]) > 0.03),
         )
 
 
@@ -201,13 +199,6 @@ def non_explicit_candidates(words: Words, odds: Boundaries, conventions: Convent
     found = Candidates(at, start, gaps[at], gaps[at], stop, Connectives.absent(gaps[at]))
     groups.append(found := likeliest(found, prior, keep=5))
     if conventions.arg2_first:
-        groups.append(
-            replace(
-                found,
-                start1=found.start2,
-                stop1=found.stop2,
-                start2=found.start1,
-                stop2=found.stop1,
-            )
-        )
+        swapped = found.start2, found.stop2, found.start1, found.stop1
+        groups.append(Candidates(found.anchor, *swapped, found.connective))
     return _by_anchor([replace(group, anchor=group.connective.start) for group in groups])

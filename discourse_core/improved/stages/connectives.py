@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from discourse_core.chinese.lexicon import lexicon
 from discourse_core.improved.stages.boundaries import Boundaries
 from discourse_core.improved.stages.gold import Placed
 from discourse_core.improved.stages.spans import Connectives, parts_of, rows_of
 from discourse_core.improved.stages.words import Words, count
-from discourse_core.learning.arrays import Array, Columns, rough, running_total
+from discourse_core.learning.arrays import Array, Columns, code, rough, running_total
 from discourse_core.learning.boosted import Boosted, Description
 from discourse_core.learning.features import Features, listed
 from discourse_core.learning.probe import Dense
@@ -56,6 +57,8 @@ class ConnectiveFinder:
     # Forms that are nearly always connectives, and the neighbours that make exceptions: "because of".
     dependable: list[int] = field(default_factory=list)
     exceptions: list[int] = field(default_factory=list)
+    # Whether to seek a later part past a false start: 的时候 often comes after another 的.
+    persistent: bool = False
 
     @cached_property
     def _by_first_word(self) -> dict[int, list[list[list[int]]]]:
@@ -75,9 +78,12 @@ class ConnectiveFinder:
                 if not later:
                     found.append(((at, stop), (stop, stop)))
                 elif later[0] in (ahead := text[stop + 1 : min(limit, stop + LONGEST_GAP)]):
-                    gap = ahead.index(later[0])
-                    if ahead[gap : gap + len(later)] == later:
-                        found.append(((at, stop), (stop + 1 + gap, stop + 1 + gap + len(later))))
+                    gaps = [gap for gap, word in enumerate(ahead) if word == later[0]]
+                    for gap in gaps if self.persistent else gaps[:1]:
+                        if ahead[gap : gap + len(later)] == later:
+                            start = stop + 1 + gap
+                            found.append(((at, stop), (start, start + len(later))))
+                            break
         return Connectives.of(found)
 
     def find(self, words: Words, odds: Boundaries, clauses: bool) -> Connectives:
@@ -103,14 +109,16 @@ class ConnectiveFinder:
         """The finder, and what its linear part finds in training documents that it has not seen."""
         truth = {parts_of(item.connective) for item in gold if len(item.connective)}
         seen = {tuple(tuple(words.word[a:b].tolist()) for a, b in parts) for parts in truth}
-        finder = cls([[list(first), list(later)] for first, later in sorted(seen)])
+        if clauses:  # the lexicon knows Chinese markers that training never shows
+            seen |= {((code(first),), tuple(map(code, later))) for first, *later in lexicon()}
+        finder = cls([[list(part) for part in form] for form in sorted(seen)], persistent=clauses)
         found = finder.candidates(words)
         right = np.array([parts in truth for parts in found.parts()], dtype=bool)
         used = np.isin(found.start, [row for parts in truth for row in rows_of(parts)])
         finder.dependable, finder.exceptions = _dependable(words, found, right, used)
         description, folds = describe(words, odds, found, clauses), folds[found.start]
         finder.model, held_out = Boosted.fit(
-            description, right, folds, c=0.3, rounds=200, leaves=15, seed=seed
+            description, right, folds, c=0.3, rounds=200, num_leaves=15, seed=seed
         )
         return finder, choose(found, expit(held_out), clauses)
 
@@ -118,10 +126,8 @@ class ConnectiveFinder:
 def _forms_and_neighbours(words: Words, found: Connectives) -> tuple[Array, Array]:
     """Each candidate's form; and 2 × candidates: it with the word before, and with the word after."""
     form = found.form(words)
-    before, after = (
-        words.near(words.word, found.start, -1),
-        words.near(words.word, found.stop - 1, 1),
-    )
+    before = words.near(words.word, found.start, -1)
+    after = words.near(words.word, found.stop - 1, 1)
     return form, np.array([3 * form + before, 5 * form + after])
 
 

@@ -28,6 +28,14 @@ TEMPLATES = listed("""
     side & origin's previous opener & pauses passed, side & tag & origin's tag & mark,
     form & side & pauses passed & mark, form & side & distance, form & side & word,
     form & side & previous word, form & side & origin's mark & mark,
+    explicit & side & pauses passed & sentences passed & mark, explicit & side & distance,
+    explicit & side & origin's mark & sentences passed & mark,
+    side & origin's previous length & pauses passed & mark,
+    side & origin's length & pauses passed & mark, side & origin's splits & pauses passed & mark,
+    side & origin's previous connective & pauses passed & mark,
+    side & origin's connective & pauses passed & mark, side & pauses passed & opens & closes,
+    side & word, side & previous word, side & previous opener,
+    side & connective, side & previous connective,
 """)
 
 
@@ -97,13 +105,13 @@ class Gaps:
         passed = count(self.totals, "passed", np.minimum(low + 1, high), high, most=4)
         columns = {
             "form": form,
+            "explicit": form != 0,
             "side": np.sign(gap - origin),
             "distance": rough(high - low),
             **{name: np.rint(n).astype(int) for name, n in passed.items()},
             **{name: facts[gap] for name, facts in self.facts.items()},
+            **{f"origin's {name}": facts[origin] for name, facts in self.facts.items()},
         }
-        for name in "mark", "word", "tag", "previous word", "previous opener":
-            columns[f"origin's {name}"] = self.facts[name][origin]
         return Features(len(gap), columns, TEMPLATES)
 
     def around(self, name: str, start: Array, stop: Array) -> Columns:

@@ -32,14 +32,19 @@ def place(words: Words, relations: Sequence[Iterable[Relation]]) -> list[Placed]
     return placed
 
 
+def connectives_of(placed: Sequence[Placed], gaps: Iterable[int]) -> Connectives:
+    """Each relation's connective, or else an empty one at its gap."""
+    return Connectives.of(
+        parts_of(item.connective) if len(item.connective) else ((at, at), (at, at))
+        for item, at in zip(placed, gaps, strict=True)
+    )
+
+
 def as_candidates(placed: Sequence[Placed]) -> Candidates:
     """Relations in the form of candidates. Gaps inside an argument are filled."""
-    connective = Connectives.of(
-        parts_of(marker) if len(marker) else ((arg2[0], arg2[0]), (arg2[0], arg2[0]))
-        for _, _, arg2, marker in placed
-    )
     ends = [(arg1[0], arg1[-1] + 1, arg2[0], arg2[-1] + 1) for _, arg1, arg2, _ in placed]
     start1, stop1, start2, stop2 = np.array(ends, int).reshape(-1, 4).T
+    connective = connectives_of(placed, start2)
     start2 = np.where(connective.stop == start2, connective.start, start2)
     return Candidates(np.arange(len(placed)), start1, stop1, start2, stop2, connective)
 

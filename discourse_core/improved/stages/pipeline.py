@@ -20,12 +20,12 @@ from discourse_core.improved.stages.candidates import (
 from discourse_core.improved.stages.connectives import ConnectiveFinder
 from discourse_core.improved.stages.gaps import Gaps
 from discourse_core.improved.stages.gold import Placed, matches
-from discourse_core.improved.stages.pointers import WIDE, Pointers, held_out_offers
+from discourse_core.improved.stages.pointers import Pointers, held_out_offers
 from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.improved.stages.spans import Candidates, Connectives, Offer, parts_of
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array, Columns, best_in_groups
-from discourse_core.learning.boosted import Boosted
+from discourse_core.learning.boosted import CAUTIOUS, Boosted
 from discourse_core.learning.linear import Linear
 
 UNLIKELY = -2.5  # the log odds under which a gap is spared the sense model: most hold no relation
@@ -77,6 +77,8 @@ class Stages:
 
         def ranker(offer: Offer, truth: Sequence[Placed], **settings: Any) -> Boosted:
             right = np.isin(np.arange(len(offer.found)), list(matches(words, offer.found, truth)))
+            if wide:  # of two candidates that differ only in the connective, prefer the usual one
+                right &= ~offer.found.leave_connective_out_of_arg2()
             description, own_folds = ranking.describe(*reading, offer), folds[offer.found.start2]
             return Boosted.fit(description, right, own_folds, seed=seed, **settings)[0]
 
@@ -84,14 +86,16 @@ class Stages:
         if wide:
             pointers = Pointers.fit(gaps := Gaps(*reading), gold, seen=np.ones(words.size, bool))
             marked, unmarked = held_out_offers(gaps, gold, given)
-            first = ranker(marked, explicit, c=0.03, rounds=80, leaves=31)
-            second = ranker(unmarked, others, c=0.03, rounds=80, leaves=31)
+            first = ranker(marked, explicit, c=0.03, rounds=160, num_leaves=31, **CAUTIOUS)
+            second = ranker(unmarked, others, c=0.03, rounds=120, num_leaves=31, **CAUTIOUS)
         else:
             marked = Offer(explicit_candidates(words, odds, given, conventions), {})
             unmarked = Offer(non_explicit_candidates(words, odds, conventions), {})
-            first = ranker(marked, explicit, c=0.1, rounds=90, leaves=63)
-            second = ranker(unmarked, others, c=0.1, rounds=70, leaves=31)
-        senses = SenseLabeller.fit(words, gold, c_non_explicit=0.06 if wide else 0.15)
+            first = ranker(marked, explicit, c=0.1, rounds=90, num_leaves=63)
+            second = ranker(unmarked, others, c=0.1, rounds=70, num_leaves=31)
+        senses = SenseLabeller.fit(
+            words, gold, c_non_explicit=0.06 if wide else 0.15, correct=wide, seed=seed
+        )
         return cls(boundaries, finder, conventions, first, second, senses, pointers)
 
     def read(self, words: Words, given: Connectives | None = None) -> Reading:
@@ -105,7 +109,7 @@ class Stages:
         if self.pointers:
             gaps = Gaps(words, odds, connectives)
             anchors = connectives if explicit else Connectives.absent(gaps.splits)
-            return self.pointers.grow(gaps, anchors, WIDE)
+            return self.pointers.grow(gaps, anchors, self.pointers.floor)
         if explicit:
             return Offer(explicit_candidates(words, odds, connectives, self.conventions), {})
         return Offer(non_explicit_candidates(words, odds, self.conventions), {})

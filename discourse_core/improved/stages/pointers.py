@@ -16,9 +16,9 @@ from scipy.special import log_expit
 
 from discourse_core.improved.stages.candidates import LEFT, NEVER, RIGHT
 from discourse_core.improved.stages.gaps import NONE, Gaps
-from discourse_core.improved.stages.gold import Placed
+from discourse_core.improved.stages.gold import Placed, connectives_of
 from discourse_core.improved.stages.spans import Candidates, Connectives, Offer, parts_of
-from discourse_core.learning.arrays import Array, Columns
+from discourse_core.learning.arrays import Array, Columns, take
 from discourse_core.learning.linear import Linear
 
 # Each step, with the gaps that it reads.
@@ -29,11 +29,9 @@ STEPS = {
     "Arg2's start": ["split", "start"],
     "stop": ["split"],
 }
-# The models are too sure of themselves on new text, so their log odds are capped and scaled down.
-SURE, SOFTENING = 3.0, 0.85
 # The log probability that a candidate needs. One under the second seldom wins, so the rankers
 # train without those.
-WIDE, NARROW = -7.3, -5.0
+WIDE, NARROW = -6.3, -5.0
 
 
 def _options(gaps: Gaps, step: str, way: Columns, marker: Connectives) -> tuple[Array, Array]:
@@ -79,6 +77,11 @@ def _gold_way(gaps: Gaps, item: Placed) -> tuple[int, ...]:
 class Pointers:
     anchors: Linear  # whether a relation with no connective has its split at a gap
     steps: list[Linear]
+    # The defaults are for the models of release 0.2. Those learned each option on its own, and are
+    # too sure of themselves, so their scores are capped and scaled down.
+    floor: float = -7.3
+    cap: float = 3.0
+    softening: float = 0.85
 
     @classmethod
     def fit(cls, gaps: Gaps, gold: Sequence[Placed], seen: Array) -> Pointers:
@@ -86,10 +89,7 @@ class Pointers:
         gold = [item for item in gold if seen[item.arg2[0]]]
         ways = np.array([_gold_way(gaps, item) for item in gold], int).reshape(-1, len(STEPS))
         way = dict(zip(STEPS, ways.T, strict=True))
-        marker = Connectives.of(
-            parts_of(item.connective) if len(item.connective) else ((at, at), (at, at))
-            for item, at in zip(gold, way["split"], strict=True)
-        )
+        marker = connectives_of(gold, way["split"])
         form, steps = marker.form(gaps.words), []
         for step in STEPS:
             origin, options = _options(gaps, step, way, marker)
@@ -97,10 +97,11 @@ class Pointers:
             usable = right.any(axis=1) & ((marker.size > 0) | (step != "split"))
             row, option = np.nonzero((options != NONE) & usable[:, None])
             features = gaps.describe(form[row], origin[row], options[row, option])
-            steps.append(Linear.fit(features, right[row, option], c=0.1, min_count=3)[0])
+            steps.append(Linear.fit_choice(features, right[row, option], row, c=0.06))
         at = gaps.splits[seen[gaps.splits]]
         used = np.isin(at, way["split"][marker.size == 0])
-        return cls(Linear.fit(gaps.describe(0 * at, at, at), used, c=0.03, min_count=3)[0], steps)
+        anchors, _ = Linear.fit(gaps.describe(0 * at, at, at), used, c=0.03, min_count=3)
+        return cls(anchors, steps, floor=WIDE, cap=50, softening=1)
 
     def grow(self, gaps: Gaps, marker: Connectives, floor: float) -> Offer:
         """The candidates whose log probability is over the floor.
@@ -113,18 +114,18 @@ class Pointers:
         if not (explicit := marker.size.any()):  # the anchor is then the split
             del steps["split"]
             odds = self.anchors.scores(gaps.describe(form, marker.start, marker.start)).ravel()
-            prior = SOFTENING * log_expit(odds)
+            prior = self.softening * log_expit(odds)
         logs = {"split": prior}
         for step, model in steps.items():
             # Ways that agree on all that a step reads are scored once.
             reads = [anchor * explicit, *(way[name] for name in STEPS[step])]
             key = np.ravel_multi_index(reads, [column.max(initial=0) + 1 for column in reads])
             _, rows, same = np.unique(key, return_index=True, return_inverse=True)
-            origin, options = _options(gaps, step, _take(way, rows), marker[anchor[rows]])
-            chances = _point(model, gaps, form[anchor[rows]], origin, options)
+            origin, options = _options(gaps, step, take(way, rows), marker[anchor[rows]])
+            chances = self.point(model, gaps, form[anchor[rows]], origin, options)
             kept, option = np.nonzero(prior[:, None] + chances[same] > floor)
-            way = _take(way, kept) | {step: options[same[kept], option]}
-            logs = _take(logs, kept) | {step: chances[same[kept], option]}
+            way = take(way, kept) | {step: options[same[kept], option]}
+            logs = take(logs, kept) | {step: chances[same[kept], option]}
             anchor, prior = anchor[kept], prior[kept] + logs[step]
 
         earlier, later = (way["start"], way["earlier stop"]), (way["split"], way["stop"])
@@ -139,12 +140,22 @@ class Pointers:
             "prior": prior,
             "prior behind the best": best[anchor] - prior,
             "words skipped": way["split"] - way["earlier stop"],
-            "ratio of lengths": (stop1 - start1) / (stop2 - start2),
             **gaps.around("Arg1", start1, stop1),
             **gaps.around("Arg2", start2, stop2),
         }
         worded = np.flatnonzero(np.minimum(*found.sizes()) > 0)
         return Offer(found, numbers).take(worded)
+
+    def point(self, model: Linear, gaps: Gaps, form: Array, origin: Array, options: Array) -> Array:
+        """The log probability of each option, among those of its row."""
+        row, option = np.nonzero(options != NONE)
+        scores = model.scores(gaps.describe(form[row], origin[row], options[row, option])).ravel()
+        odds, logs = (
+            np.exp(self.softening * np.minimum(scores, self.cap)),
+            np.full(options.shape, NEVER),
+        )
+        logs[row, option] = np.log(odds / np.bincount(row, odds)[row])
+        return logs
 
 
 def held_out_offers(gaps: Gaps, gold: Sequence[Placed], given: Connectives) -> Iterator[Offer]:
@@ -155,21 +166,6 @@ def held_out_offers(gaps: Gaps, gold: Sequence[Placed], given: Connectives) -> I
     odd = gaps.words.document % 2 == 1
     halves = [(half, Pointers.fit(gaps, gold, seen=~half)) for half in (odd, ~odd)]
     for anchors in given, Connectives.absent(gaps.splits):
-        one, other = (
-            model.grow(gaps, anchors[half[anchors.start]], NARROW) for half, model in halves
-        )
-        numbers = {name: np.append(one.numbers[name], other.numbers[name]) for name in one.numbers}
-        yield Offer(Candidates.join([one.found, other.found]), numbers)
-
-
-def _take(columns: Columns, rows: Array) -> Columns:
-    return {name: column[rows] for name, column in columns.items()}
-
-
-def _point(model: Linear, gaps: Gaps, form: Array, origin: Array, options: Array) -> Array:
-    """The log probability of each option, among those of its row."""
-    row, option = np.nonzero(options != NONE)
-    scores = model.scores(gaps.describe(form[row], origin[row], options[row, option])).ravel()
-    odds, logs = np.exp(SOFTENING * np.minimum(scores, SURE)), np.full(options.shape, NEVER)
-    logs[row, option] = np.log(odds / np.bincount(row, odds)[row])
-    return logs
+        offers = [model.grow(gaps, anchors[half[anchors.start]], NARROW) for half, model in halves]
+        numbers = {name: np.hstack([o.numbers[name] for o in offers]) for name in offers[0].numbers}
+        yield Offer(Candidates.join([offer.found for offer in offers]), numbers)

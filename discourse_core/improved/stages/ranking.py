@@ -7,6 +7,7 @@ over both arguments. The "anchor" is the connective's first word, or the word af
 import numpy as np
 
 from discourse_core.improved.stages.boundaries import Boundaries
+from discourse_core.improved.stages.content import contents, last_seen
 from discourse_core.improved.stages.spans import Candidates, Connectives, Offer
 from discourse_core.improved.stages.words import Words, among, count
 from discourse_core.learning.arrays import Array, Columns, running_total
@@ -64,7 +65,9 @@ def describe(words: Words, odds: Boundaries, markers: Connectives, offer: Offer)
     """``markers`` holds all of the text's connectives."""
     at = _Places(words, found := offer.found)
     numbers, columns = _numbers(at, odds, markers) | offer.numbers, _words(at, markers)
-    templates, categories = FEW_TEMPLATES if offer.numbers else TEMPLATES, CATEGORIES
+    templates, categories = TEMPLATES, CATEGORIES
+    if offer.numbers:  # from pointers
+        templates, numbers = FEW_TEMPLATES, numbers | contents(words, found)
     if words.head is not None:
         templates, categories = templates + TREE_TEMPLATES, categories + TREE_CATEGORIES
         _add_tree(at, words.head, numbers, columns)
@@ -215,13 +218,10 @@ def _distance(vectors: Array, one: Array, other: Array) -> Array:
 
 def _shared(words: Words, found: Candidates) -> Array:
     """For sentences apart: how many of Arg2's long words were last seen in Arg1's sentence."""
-    stem = words.spelling["first3"] + words.spelling["last2"]
-    order = np.lexsort((stem, words.document))  # each word now follows its last occurrence
-    word, earlier = order[1:], order[:-1]
-    repeats = (stem[word] == stem[earlier]) & (words.document[word] == words.document[earlier])
-    back = np.zeros(words.size, int)  # sentences since then
-    back[word] = (words.sentence[word] - words.sentence[earlier]) * repeats
-    back *= words.spelling["last4"] != words.word
+    seen = last_seen(words.spelling["first3"] + words.spelling["last2"])
+    long = words.spelling["last4"] != words.word
+    repeats = long & (seen >= 0) & (words.document[seen] == words.document)
+    back = (words.sentence - words.sentence[seen]) * repeats  # sentences since then
     apart, shared = found.sentences_apart(words), np.zeros(len(found), int)
     for distance in range(1, apart.max(initial=0) + 1):
         total = running_total(back == distance)

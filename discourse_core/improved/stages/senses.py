@@ -8,15 +8,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from discourse_core.improved.stages.content import contents
 from discourse_core.improved.stages.gold import Placed, as_candidates
 from discourse_core.improved.stages.spans import ARG2_FIRST, AROUND, Candidates
 from discourse_core.improved.stages.words import Words, count
-from discourse_core.learning.arrays import Array, spread
+from discourse_core.learning.arrays import Array, Columns, spread
+from discourse_core.learning.boosted import Corrector
 from discourse_core.learning.features import Features, listed
 from discourse_core.learning.linear import Linear, shares
 from discourse_core.learning.probe import Dense
 
 MIN_COUNT = 3  # a rarer sense is never predicted
+ENOUGH_TO_CORRECT = 1000  # relations; with fewer, the held-out scores mislead
 BAG = 40  # words read from each argument, and from each side of the relation
 # Each of these is learned for all connectives, and again for each form. [0] is Arg2's first word
 # after the connective.
@@ -41,11 +44,7 @@ def describe(words: Words, found: Candidates) -> Features:
     # Either half of 因为…所以 may be Arg2, and the sense turns on which.
     form = marker.form(words) + (marker.paired & (layout == ARG2_FIRST))
     body = np.minimum(np.where(marker.start == start2, marker.stop, start2), stop2 - 1)
-    (head1, head2), verb1, verb2 = (
-        found.heads(words),
-        words.next_verb[start1],
-        words.next_verb[body],
-    )
+    head1, head2 = found.heads(words)
     columns = {
         "form": form,
         "layout": layout,
@@ -53,7 +52,7 @@ def describe(words: Words, found: Candidates) -> Features:
         "word before anchor": words.near(word, marker.start, -1),
         "mark before anchor": words.before[marker.start],
         "same opener": word[start1] == word[body],
-        "same verb": word[verb1] == word[verb2],
+        "same verb": word[words.next_verb[start1]] == word[words.next_verb[body]],
     }
     features = Features(len(found), columns, TEMPLATES)
     for n, start, first, stop, head in (
@@ -91,32 +90,65 @@ def describe(words: Words, found: Candidates) -> Features:
     return features
 
 
+def _numbers(words: Words, found: Candidates) -> Columns:
+    """What the linear models cannot weigh well: lengths, counts and likeness."""
+    numbers = contents(words, found) | {
+        "layout": found.layout(words),
+        "words skipped": found.start2 - found.stop1,
+        "connective's size": found.connective.size,
+    }
+    for n, start, stop in (1, found.start1, found.stop1), (2, found.start2, found.stop2):
+        numbers |= {
+            **count(words.totals, f"in Arg{n}", start, stop),
+            f"Arg{n}'s length": stop - start,
+            f"Arg{n} opens sentence": words.opens[start],
+            f"Arg{n} opens with verb": words.is_verb[start],
+            f"Arg{n} opens with subject": words.is_subject[start],
+        }
+    return numbers
+
+
 @dataclass
 class SenseLabeller:
     senses: list[str]
     models: list[Linear]  # for non-explicit relations, and for explicit ones
+    corrector: Corrector | None = None
 
     def probabilities(self, words: Words, found: Candidates) -> Array:
         scores = np.zeros((len(found), len(self.senses)))
         for model, chosen in zip(self.models, _kinds(found), strict=True):
             if chosen.any():
                 scores[chosen] = model.scores(describe(words, found[chosen]))
+        if self.corrector and len(found):
+            return self.corrector.amend(shares(scores), _numbers(words, found))
         return shares(scores)
 
     @classmethod
-    def fit(cls, words: Words, gold: Sequence[Placed], c_non_explicit: float) -> SenseLabeller:
+    def fit(
+        cls,
+        words: Words,
+        gold: Sequence[Placed],
+        c_non_explicit: float,
+        correct: bool = False,
+        seed: int = 0,
+    ) -> SenseLabeller:
+        """With ``correct``, trees learn to amend the linear models' answers."""
         gold = [item for item in gold if len(item.connective) or not item.relation.explicit]
         counts = Counter(sense for item in gold for sense in item.relation.senses)
         floor = min(MIN_COUNT, max(counts.values()))
-        senses = sorted(
-            sense for sense, count in counts.items() if count >= floor and sense != "NoRel"
-        )
+        senses = sorted(sense for sense in counts if counts[sense] >= floor and sense != "NoRel")
         targets = np.array([[sense in item.relation.senses for sense in senses] for item in gold])
-        found, models = as_candidates(gold), []
+        found, labeller, held_out = as_candidates(gold), cls(senses, []), np.zeros(targets.shape)
         for chosen, c in zip(_kinds(found), (c_non_explicit, 0.15), strict=True):
-            folds = None if words.vectors is None else words.document[found.start2[chosen]] % 3
-            models.append(Linear.fit(describe(words, found[chosen]), targets[chosen], c, folds)[0])
-        return cls(senses, models)
+            folds = words.document[found.start2[chosen]] % 3
+            features = describe(words, found[chosen])
+            needed = folds if correct or features.dense else None
+            model, held_out[chosen] = Linear.fit(features, targets[chosen], c, needed)
+            labeller.models.append(model)
+        if correct and senses[1:] and (known := targets.any(axis=1)).sum() >= ENOUGH_TO_CORRECT:
+            numbers, truth = _numbers(words, found[known]), targets[known].argmax(axis=1)
+            labeller.corrector = Corrector.fit(shares(held_out[known]), numbers, truth, seed)
+        return labeller
 
 
 def _kinds(found: Candidates) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from discourse_core.document import unbroken
 from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array, Columns, Table
+from discourse_core.learning.arrays import Array, Columns, Table, take
 
 Piece = tuple[int, int]  # a start and a stop
 Parts = tuple[Piece, Piece]  # of a connective, as in "if … then"; the later is mostly empty
@@ -113,6 +113,12 @@ class Candidates(Table):
         around = (self.start1 <= self.start2) & (self.stop2 <= self.stop1)
         return size1 - size2 * around, size2
 
+    def leave_connective_out_of_arg2(self) -> Array:
+        """Whether a connective in one part lies just outside Arg2."""
+        marker = self.connective
+        touches = (marker.stop == self.start2) | (marker.start == self.stop2)
+        return touches & (marker.size > 0) & ~marker.paired
+
     def pieces(self, bare: bool = True) -> Iterator[tuple[list[Piece], list[Piece], Parts]]:
         """Each row's Arg1, Arg2 and connective. Unless ``bare``, arguments keep the connective."""
         ends = np.column_stack([self.start1, self.stop1, self.start2, self.stop2]).tolist()
@@ -153,6 +159,4 @@ class Offer(NamedTuple):
     numbers: Columns
 
     def take(self, rows: Array) -> Offer:
-        return Offer(
-            self.found[rows], {name: column[rows] for name, column in self.numbers.items()}
-        )
+        return Offer(self.found[rows], take(self.numbers, rows))

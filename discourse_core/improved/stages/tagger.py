@@ -67,10 +67,8 @@ def _spelling(words: Words) -> Features:
 
 def _neighbours(words: Words) -> Features:
     """A second look at each tag, now that its neighbours have one."""
-    tags, verb = (
-        words.window(words.index, 2, tag=words.tag),
-        words.facts("last verb", words.last_verb),
-    )
+    tags = words.window(words.index, 2, tag=words.tag)
+    verb = words.facts("last verb", words.last_verb)
     return Features(words.size, words.spelling | tags | verb, NEIGHBOURS)
 
 
@@ -180,13 +178,9 @@ class Tagger:
             if (truth := getattr(gold, column)).any():
                 values, counts = np.unique(truth, return_counts=True)
                 values = values[counts >= min_share * words.size]
+                targets = truth[:, None] == values
                 model, scores = Linear.fit(
-                    describe(words),
-                    truth[:, None] == values,
-                    c,
-                    folds,
-                    hinge=True,
-                    min_count=min_count,
+                    describe(words), targets, c, folds, hinge=True, min_count=min_count
                 )
                 tagger.steps.append(model)
                 tagger.values.append(values)
