@@ -1,14 +1,12 @@
 """What the Chinese parser has besides its pointers: the corrector, contents, and split markers."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import lightgbm
 import numpy as np
 import pytest
 from scipy.special import softmax
 
-from discourse_core import parse
 from discourse_core.corpora.written import as_written
 from discourse_core.improved.parser import read_words
 from discourse_core.improved.stages import senses
@@ -74,13 +72,3 @@ def test_a_later_part_is_found_past_a_false_start():
     finder = ConnectiveFinder([[[code("当")], [code("的"), code("时候")]]], persistent=True)
     assert finder.candidates(words).parts() == [((0, 1), (5, 7))]
     assert not len(replace(finder, persistent=False).candidates(words))
-
-
-def test_pointers_of_format_2_still_give_their_answers():
-    text = "因为下雨，路很滑，所以我们没出门。他很累，但是他还在工作。天黑了，大家回家了。"
-    found = parse(text, model=Path(__file__).parent / "stored" / "zh-pointers-format2.npz")
-    assert [(r.arg1[0].start, r.arg2[-1].end, r.sense) for r in found] == [
-        (5, 4, "Contingency.Cause.Reason"),
-        (29, 38, "Contingency.Cause.Result"),
-    ]
-    assert [r.probability for r in found] == pytest.approx([0.381, 0.261], abs=2e-4)

@@ -31,7 +31,7 @@ from discourse_core.learning.pretrained import Base
 from discourse_core.learning.probe import Probe
 from discourse_core.parsing.format1 import name_features
 
-FORMAT = 2
+FORMAT = 3
 AnyParser = Parser | NetworkParser
 WEIGHTS = "parser.safetensors"  # the member of the zip that holds a network's adapters and heads
 # Bytes once expanded. A shipped model has about 20 million, and 1.3 million in its header.
