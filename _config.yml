@@ -29,6 +29,7 @@ sphinx:
     myst_heading_anchors: 4
     bibtex_reference_style: author_year
     bibtex_default_style: author_year
+    nb_merge_streams: true  # printed lines stay in one box
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_typehints: none
