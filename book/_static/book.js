@@ -26,8 +26,8 @@
 
   // Columns that share a heading stay together, and every part repeats the row labels.
   function cutIntoParts(table) {
-    if (table.tHead.rows.length < 2) return false;
     const tops = headings(table).map(([top]) => top), groups = [...new Set(tops.slice(1))];
+    if (table.tHead.rows.length < 2 && (groups.length <= 4 || table.matches(".table"))) return false;  // these suit cards
     table.hidden = true;
     for (let size = Math.ceil(groups.length / 2); size > 0; size--) {
       const parts = [];
@@ -79,7 +79,8 @@
   function hangLines(pre) {
     pre.innerHTML = pre.innerHTML.replace(/^<span><\/span>/, "").replace(/^.+$/gm, (line) => {
       const indent = line.replace(/<[^>]*>/g, "").search(/\S|$/);
-      return `<span class="line" style="--hang:${Math.min(indent, 16) + 2}ch">${line}</span>`;
+      const breakable = line.replace(/<span class="o">\.</g, "<wbr>$&").replace(/[([]<\/span>/g, "$&<wbr>");
+      return `<span class="line" style="--hang:${Math.min(indent, 16) + 2}ch">${breakable}</span>`;
     });
   }
 
