@@ -153,8 +153,8 @@ def test_the_shipped_chinese_parser_on_the_fold_that_it_never_saw(ted):
     model, part = Choice().model("zh"), written_fold(ted)
     assert not any(digest(document.text) in model.parser_texts for document in part.documents)
     predicted = model.parser.predict(part.documents)
-    assert ParserReport(part, predicted).f1().value > 0.18
-    assert model.parser.candidate_recall(part) > 0.83
+    assert ParserReport(part, predicted).f1().value > 0.2
+    assert model.parser.candidate_recall(part) > 0.85
     for document, found in zip(part.documents, predicted, strict=True):
         for argument in (spans for r in found for spans in (r.arg1, r.arg2)):
             tokens = document.indices(argument)
