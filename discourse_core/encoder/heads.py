@@ -85,7 +85,8 @@ class Pointers(nn.Module):
         where = self.distance + self.marks(marks_between(tokens, anchors[:, None], places))
         scores = self.scores(functional.gelu((keys + where) * (1 + scale) + shift)).float()
         scores = scores.masked_fill(~allowed[..., None], NEVER).transpose(1, 2)
-        return Pointed(places, allowed, scores[:, :4].log_softmax(-1), scores[:, 4])
+        edges, connective = scores.split([4, 1], dim=1)
+        return Pointed(places, allowed, edges.log_softmax(-1), connective.squeeze(1))
 
 
 def is_valid(pairs: Tensor) -> Tensor:
@@ -121,12 +122,13 @@ class Judge(nn.Module):
         seen = [
             rows(tokens.states, anchors[:, None].expand_as(first1)),
             rows(tokens.states, pairs).flatten(-2),
-            means(tokens.states, pairs[..., 0::2], pairs[..., 1::2]).flatten(-2),
+            means(tokens.states, first1, last1),
+            means(tokens.states, first2, last2),
             marks_between(tokens, first1, last1),
             marks_between(tokens, first2, last2),
             marks_between(tokens, last1, first2),
         ]
-        return self.score(torch.cat(seen, -1))[..., 0].float()
+        return self.score(torch.cat(seen, -1)).squeeze(-1).float()
 
 
 class Senses(nn.Module):
@@ -139,16 +141,17 @@ class Senses(nn.Module):
         self.scores = nn.Linear(SIZE, count)
 
     def forward(self, tokens: Tokens, anchors: Tensor, kinds: Tensor, pairs: Tensor) -> Tensor:
-        arg1, arg2 = means(tokens.meanings, pairs[:, 0::2], pairs[:, 1::2]).unbind(1)
+        first1, last1, first2, last2 = pairs.unbind(-1)  # each has one number for each anchor
+        arg1, arg2 = means(tokens.meanings, first1, last1), means(tokens.meanings, first2, last2)
         anchor = rows(tokens.states, anchors) + rows(self.kind, kinds)
-        arg1_first = (pairs[:, :1] < pairs[:, 2:3]).float()
+        arg1_first = (first1 < first2).float()[:, None]
         seen = [
             anchor,
             rows(tokens.meanings, anchors),
             arg1,
             arg2,
             arg1 * arg2,
-            rows(tokens.meanings, pairs[:, 2]),
+            rows(tokens.meanings, first2),
             arg1_first,
         ]
         return self.scores(self.hidden(torch.cat(seen, -1))).float().log_softmax(-1)

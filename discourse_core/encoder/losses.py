@@ -76,8 +76,9 @@ def relation_loss(network: Network, tokens: Tokens, gold: Gold, smoothing: float
         rivals, chances = best_pairs(pointed)
     is_rival = (rivals != gold.pairs[:, None]).any(-1) & (chances > NEVER)
     scores = network.judge(tokens, gold.anchors, torch.cat([gold.pairs[:, None], rivals], 1))
-    scores = torch.cat([scores[:, :1], scores[:, 1:].masked_fill(~is_rival, NEVER)], 1)
-    loss -= scores.log_softmax(-1)[:, 0].sum()
+    of_gold, of_rivals = scores.tensor_split([1], dim=1)
+    of_all = torch.cat([of_gold, of_rivals.masked_fill(~is_rival, NEVER)], 1).logsumexp(-1)
+    loss += of_all.sum() - of_gold.sum()
 
     senses = network.senses(tokens, gold.anchors, gold.kinds, gold.pairs)
     return loss + 2 * surprise(senses, gold.senses, torch.ones_like(gold.senses), smoothing)
@@ -111,9 +112,10 @@ class SideTasks(nn.Module):
         for table, ((document, _, _), kept) in zip(labels, crops, strict=True):
             if document.heads:
                 heads = [at if document.heads[at] < 0 else document.heads[at] for at in kept]
-                table[:, 0] = [self.tags[document.tags[at]] for at in kept]
-                table[:, 1] = [self.links[document.dependencies[at]] for at in kept]
-                table[:, 2] = [at - kept.start if at in kept else UNKNOWN for at in heads]
+                tags = [self.tags[document.tags[at]] for at in kept]
+                links = [self.links[document.dependencies[at]] for at in kept]
+                inside = [at - kept.start if at in kept else UNKNOWN for at in heads]
+                table[:] = np.column_stack([tags, links, inside])
         states = tokens.states.unflatten(0, (len(crops), -1))  # crops × tokens × SIZE
         places = torch.arange(states.shape[1], device=states.device)
         near = self.distance.index_select(

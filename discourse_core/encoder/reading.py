@@ -31,8 +31,9 @@ class Reading(NamedTuple):
 
     def opens_paragraph(self) -> Array:
         """The same flag, for each piece."""
+        _stops, _commas, opens = self.marks.T
         flags = np.zeros(len(self.pieces), bool)
-        flags[self.first[self.marks[:, 2]]] = True
+        flags[self.first[opens]] = True
         return flags
 
 
