@@ -199,10 +199,11 @@ def test_the_matrix_opens_on_the_screen(visit):
     assert box["width"] > 300 and 0 <= box["x"] <= 360 - box["width"] and box["y"] >= 0
 
 
-@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("width", [360, 700])
 def test_a_wide_table_is_cut_between_its_pairs_and_loses_nothing(visit, width):
     page = visit("notebooks/zh_features.html")
     page.set_viewport_size({"width": width, "height": 740})
+    page.reload()
     assert not page.evaluate(HIDDEN_SIDEWAYS)
     box = page.locator(".scrolls").first
     whole, parts = box.locator("table[hidden]"), box.locator("table:visible").all()
