@@ -121,7 +121,7 @@ def test_a_long_text_is_put_together_from_its_windows(show, monkeypatch):
     monkeypatch.setattr(windows, "MARGIN", 100)
     text = "".join(f"We left on day {n} because it rained.\n\n" for n in range(30))
     choice = Choice("en", "improved", None)
-    results = windows.parse_windows(windows.cut("long", [text], choice), choice)
+    results = list(windows.parse_windows(windows.cut("long", [text], choice), choice))
     page = show("\n".join(as_html(results)))
     assert len(results) > 2 and "".join(page.locator(".dt-text p").all_text_contents()) == text
     page.get_by_role("button", name="because").last.click()

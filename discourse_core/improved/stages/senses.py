@@ -145,7 +145,8 @@ class SenseLabeller:
             needed = folds if correct or features.dense else None
             model, held_out[chosen] = Linear.fit(features, targets[chosen], c, needed)
             labeller.models.append(model)
-        if correct and senses[1:] and (known := targets.any(axis=1)).sum() >= ENOUGH_TO_CORRECT:
+        known = np.flatnonzero(targets.any(axis=1))
+        if correct and len(senses) > 1 and len(known) >= ENOUGH_TO_CORRECT:
             numbers, truth = _numbers(words, found[known]), targets[known].argmax(axis=1)
             labeller.corrector = Corrector.fit(shares(held_out[known]), numbers, truth, seed)
         return labeller
