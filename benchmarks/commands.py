@@ -39,7 +39,7 @@ def run(*arguments: object, cores: int = 1) -> dict[str, float]:
 
 
 def main(folder: Path) -> None:
-    english, chinese = load_corpus(language="en"), load_corpus(language="zh")
+    english, chinese = load_corpus("open", "en"), load_corpus("open", "zh")
     texts = [document.text for document in english.select(english.splits["train"][::2]).documents]
     pairs = [i.pair for i in chinese.instances if i.pair.first.strip() and i.pair.second.strip()]
     rows = "".join(f"{pair.first}\t{pair.second}\n" for pair in pairs[:3000])

@@ -94,7 +94,7 @@ def with_syntax(train: Part, held_out: Part) -> dict[str, Any]:
 
 
 def main(peer: float) -> None:
-    gdtb, ted = load_corpus(language="en"), load_corpus(language="zh")
+    gdtb, ted = load_corpus("open", "en"), load_corpus("open", "zh")
     english = gdtb.select(gdtb.splits["test"] + gdtb.splits["blind"])
     chinese = as_written(ted.select(sorted(ted.documents)[4::5]))
     rows = [with_syntax(gdtb.part("train"), english)]

@@ -14,7 +14,7 @@ from discourse_core.text import read_document
 
 
 def main() -> None:
-    dev = load_corpus(language="en").part("dev")
+    dev = load_corpus("open", "en").part("dev")
     raw = [read_document(document.text, "en") for document in dev.documents]
     shipped = load_parser("en", "encoder")
     small = replace(shipped)

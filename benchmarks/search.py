@@ -21,7 +21,7 @@ def plain(names: list[str]) -> GridSearchCV:
 
 
 def main() -> None:
-    corpus = load_corpus(language="zh")
+    corpus = load_corpus("open", "zh")
     coarse, fine = make_task(corpus), make_task(corpus, "fine")
     make_features().fit_transform(coarse.pairs, coarse.labels)  # both sides get analysed text free
     tables = {
