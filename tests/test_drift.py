@@ -159,3 +159,14 @@ def test_other_files_are_refused(tmp_path, discourse, text):
     (tmp_path / "a.json").write_text(text, "utf-8")
     status, _, errors = discourse("compare", tmp_path / "a.json")
     assert status == 1 and "not the results" in errors
+
+
+def test_a_plots_points_are_matched_by_name_however_they_were_stored(old):
+    def with_plot(data):
+        new = copy.deepcopy(old)
+        new["experiments"]["zh_coarse"]["page"] = {"cell": [{"figure": {"data": data}}]}
+        return new
+
+    mapping = with_plot({"ours": {"10": 0.3, "200": 0.6}})
+    assert not places(mapping, with_plot([["ours", [[200, 0.6], [10, 0.3]]]]), tolerance=0)
+    assert len(places(mapping, with_plot([["ours", [[200, 0.3], [10, 0.6]]]]))) == 2

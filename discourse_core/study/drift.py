@@ -51,11 +51,18 @@ def _reported(experiment: Mapping[str, Any], timed: bool) -> dict[str, Any]:
     for cell, outputs in experiment.get("page", {}).items():
         for output in outputs:
             if "figure" in output:
-                figures["page"].setdefault(f"{cell} figure", []).append(output["figure"])
+                figures["page"].setdefault(f"{cell} figure", []).append(_by_name(output["figure"]))
             elif "say" in output and not timed:  # a timing cannot be told apart in a sentence
                 wording = NUMBER.sub("#", output["say"])
                 figures["page"][f"{cell} {wording!r}"] = _numbers_in(output["say"])
     return figures
+
+
+def _by_name(figure: Mapping[str, Any]) -> dict[str, Any]:
+    """A plot's points under their names, whether they were stored as pairs or as a mapping."""
+    series = dict(figure["data"]).items()
+    data = {name: {str(x): y for x, y in dict(points).items()} for name, points in series}
+    return {**figure, "data": data}
 
 
 def _numbers_in(text: str) -> list[float]:
