@@ -7,6 +7,7 @@ import sys
 import nbformat
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 from writers import write
 
 from discourse_core import DiscourseError, compare_runs, load_runs, sweep
@@ -67,6 +68,12 @@ def test_start_takes_the_parameters_and_no_other_variable(run_here):
     assert variables["features"] is np
     with pytest.raises(DiscourseError, match="Did you mean 'zh_coarse'"):
         start("zh_course", {})
+
+
+def test_a_notebook_adds_up_in_one_thread_however_many_it_is_given(run_here):
+    with threadpool_limits(2, "blas"):
+        run_here()
+        assert {p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas"} == {1}
 
 
 def test_no_run_replaces_another(run_here, chinese, tmp_path):

@@ -13,6 +13,7 @@ import pandas as pd
 from IPython import get_ipython
 from IPython.display import Markdown, display
 from matplotlib.axes import Axes
+from threadpoolctl import threadpool_limits
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.load import load_corpus
@@ -77,6 +78,7 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
     variables |= parameters
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     Bootstrap.pinned_seed = 0
+    threadpool_limits(1, "blas")  # more threads add up in another order, which tips predictions
     run = Run(name, parameters, names | ours)
     if address := parameters.get("scheduler"):
         connect(address)
