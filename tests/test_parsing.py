@@ -126,6 +126,18 @@ def test_connectives_alone_and_labels():
     assert label("他很累，", "但是他继续工作。").coarse == "comparison"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "sense"),
+    [
+        ("We can go by bus", "or on foot.", "expansion.disjunction"),
+        ("Call me", "when ready.", "temporal.synchronous"),
+        ("It was small", "but heavy.", "comparison"),
+    ],
+)
+def test_a_connective_that_opens_a_short_second_unit_decides_the_label(first, second, sense):
+    assert label(first, second).fine.startswith(sense)
+
+
 def test_one_bad_file_is_reported_and_the_rest_are_kept(tmp_path, discourse):
     write(tmp_path / "a b.txt", STORY, "utf-16")
     (tmp_path / "b.txt").write_bytes(bytes(range(256)) * 9)

@@ -105,6 +105,13 @@ class NetworkParser:
             for text in self._encode(documents)
         ]
 
+    def possible_connectives(self, documents: Texts) -> list[list[Spans]]:
+        """Each document's words that can be a connective, however unlikely that is here."""
+        return [
+            [text.document.spans(g.connective) for g in self._guesses(text) if g.explicit]
+            for text in self._encode(documents)
+        ]
+
     def find_arguments(
         self, documents: Texts, connectives: Sequence[Iterable[Spans]]
     ) -> list[list[Relation]]:

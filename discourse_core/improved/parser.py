@@ -78,6 +78,15 @@ class Parser:
                     result[words.document[start]].append(connective)
         return result
 
+    def possible_connectives(self, documents: Texts) -> list[list[Spans]]:
+        """Each document's words that can be a connective, however unlikely that is here."""
+        words = self.read(documents)
+        result: list[list[Spans]] = [[] for _ in words.documents]
+        spanner = Spanner(words, self.style)
+        for parts in self.stages.connectives.candidates(words).parts():
+            result[words.document[parts[0][0]]].append(spanner.connective(parts))
+        return result
+
     def find_arguments(
         self, documents: Texts, connectives: Sequence[Iterable[Spans]]
     ) -> list[list[Relation]]:

@@ -1,14 +1,14 @@
 """Label given pairs of units, in either language."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from discourse_core.corpora.pairs import read_pair
 from discourse_core.corpora.senses import in_text_order
-from discourse_core.document import Relation, Span, UnitPair, coarse
+from discourse_core.document import EXPLICIT, Relation, Span, Spans, UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
 from discourse_core.parsing.inputs import check_text
@@ -59,26 +59,36 @@ def _with_parser(parser: AnyParser, pairs: Sequence[UnitPair]) -> list[Label]:
     """The parser finds any connective that joins the units, and its sense stage does the rest."""
     documents = [read_document(f"{pair.first} {pair.second}", parser.language) for pair in pairs]
     words: Any = parser.read(documents)  # each parser has a form of its own
-    relations = []
-    for pair, document, found in zip(pairs, documents, parser.predict(words, 1), strict=True):
-        cut = len(pair.first)
-        first, second = (Span(0, cut),), (Span(cut + 1, len(document.text)),)
-        joining = [r for r in found if (r.arg1[-1].start < cut) != (r.arg2[-1].start < cut)]
-        relation = Relation("Implicit", (), first, second)
-        if joining:
-            best = max(joining, key=lambda r: r.probability or 0)
-            arg1, arg2 = (first, second) if best.arg1[-1].start < cut else (second, first)
-            relation = replace(best, arg1=arg1, arg2=arg2)
-        relations.append([relation])
-    labels = []
-    for [relation], [chances] in zip(
-        relations, parser.sense_probabilities(words, relations), strict=True
-    ):
-        subtypes = {_in_text_order(s, relation.arg1 < relation.arg2): p for s, p in chances.items()}
-        classes: Counter[str] = Counter()
-        for subtype, chance in subtypes.items():
-            classes[coarse(subtype)] += chance  # type: ignore[assignment]
-        top = classes.most_common(1)[0][0]
-        fine = max((name for name in subtypes if coarse(name) == top), key=subtypes.__getitem__)
-        labels.append(Label(top, round(classes[top], 4), fine, round(subtypes[fine], 4)))
-    return labels
+    found, possible = parser.predict(words, threshold=1), parser.possible_connectives(words)
+    relations = list(map(_relation_between, pairs, found, possible))
+    chances = parser.sense_probabilities(words, [[relation] for relation in relations])
+    return [_as_label(r, table) for r, [table] in zip(relations, chances, strict=True)]
+
+
+def _relation_between(
+    pair: UnitPair, found: Sequence[Relation], possible: Sequence[Spans]
+) -> Relation:
+    """A relation whose arguments are the two units, with the connective that joins them, if any."""
+    cut = len(pair.first) + 1  # where the second unit starts
+    first, second = Span(0, cut - 1), Span(cut, cut + len(pair.second))
+    if joining := [r for r in found if (r.arg1[-1].start < cut) != (r.arg2[-1].start < cut)]:
+        best = max(joining, key=lambda r: r.probability or 0)
+        arg1, arg2 = (first, second) if best.arg1[-1].start < cut else (second, first)
+        return replace(best, arg1=(arg1,), arg2=(arg2,))
+    # The parser doubts "or" in "chasing prey | or fleeing", but we were told of a relation there.
+    # A word that opens a new sentence, such as "For" or "With", too often has another job.
+    opening = [span for span, *later in possible if not later and span.start == cut]
+    if opening and pair.second[0].islower() and (connective := max(opening)).end < second.end:
+        return Relation(EXPLICIT, (), (first,), (Span(connective.end, second.end),), (connective,))
+    return Relation("Implicit", (), (first,), (second,))
+
+
+def _as_label(relation: Relation, chances: Mapping[str, float]) -> Label:
+    """The likeliest class, and then the likeliest of its subtypes."""
+    subtypes = {_in_text_order(s, relation.arg1 < relation.arg2): p for s, p in chances.items()}
+    classes: dict[str, float] = defaultdict(float)
+    for subtype, chance in subtypes.items():
+        classes[coarse(subtype)] += chance
+    top = max(classes, key=classes.__getitem__)
+    fine = max((name for name in subtypes if coarse(name) == top), key=subtypes.__getitem__)
+    return Label(top, round(classes[top], 4), fine, round(subtypes[fine], 4))
