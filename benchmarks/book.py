@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 from harness import record
 
+from discourse_core import load_corpus
+
 
 def build(out: Path) -> dict[str, int]:
     start, peak = time.monotonic(), 0
@@ -33,4 +35,6 @@ def build(out: Path) -> dict[str, int]:
 if __name__ == "__main__":
     if (folder := Path(sys.argv[1])).exists():
         raise SystemExit(f"{folder} exists, so the build would not be cold.")
+    for language in "en", "zh":  # or else, with no network, we would time the sample's book
+        load_corpus("open", language)
     record("book", {"from cold": build(folder), "after an edit to its prose": build(folder)})
