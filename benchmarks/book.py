@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 from harness import record
 
-from discourse_core import load_corpus
+from discourse_core.corpora.locate import obtain
 
 
 def build(out: Path) -> dict[str, int]:
@@ -36,5 +36,5 @@ if __name__ == "__main__":
     if (folder := Path(sys.argv[1])).exists():
         raise SystemExit(f"{folder} exists, so the build would not be cold.")
     for language in "en", "zh":  # or else, with no network, we would time the sample's book
-        load_corpus("open", language)
+        obtain(language)
     record("book", {"from cold": build(folder), "after an edit to its prose": build(folder)})
