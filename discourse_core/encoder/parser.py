@@ -106,7 +106,7 @@ class NetworkParser:
         ]
 
     def possible_connectives(self, documents: Texts) -> list[list[Spans]]:
-        """Each document's words that can be a connective, however unlikely that is here."""
+        """Each document's connectives, with those that the network finds only faintly likely."""
         return [
             [text.document.spans(g.connective) for g in self._guesses(text) if g.explicit]
             for text in self._encode(documents)
