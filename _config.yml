@@ -47,4 +47,4 @@ sphinx:
       - sphinx_book_theme
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
-      - discourse_core.publishing.extension
+      - discourse_book.publishing.extension

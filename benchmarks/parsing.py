@@ -19,12 +19,12 @@ os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 from harness import FIGURES, record
 
+from discourse_book.study.measures.encoders import cpu_seconds
 from discourse_core import DiscourseError, label_many, load_corpus, parse, parse_many
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.written import as_written
 from discourse_core.improved.parser import train_parser
 from discourse_core.parsing.systems import DEFAULT, SYSTEMS
-from discourse_core.study.measures.encoders import cpu_seconds
 
 SLOW_SHARE = 25  # an encoder gets one input in this many, once
 

@@ -13,21 +13,10 @@ from discourse_core.commands import add_encoding
 from discourse_core.errors import DiscourseError
 from discourse_core.files import assuming_encoding
 
-COMMANDS = (
-    "parse",
-    "label",
-    "train",
-    "book",
-    "sweep",
-    "check",
-    "download",
-    "score",
-    "evaluate",
-    "compare",
-    "lab",
-    "students",
-    "mark",
-)
+COMMANDS = {
+    "discourse_core": ("parse", "label", "train", "check", "download", "score", "evaluate"),
+    "discourse_book": ("book", "sweep", "compare", "lab", "students", "mark"),
+}
 READ_NO_TEXT = ("compare", "lab", "students", "mark")  # the others take --encoding
 RUN_KERNELS = ("book", "sweep", "mark")
 
@@ -37,8 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="discourse", description="Parse discourse, and rerun the study of two papers."
     )
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        module = import_module(f"discourse_core.commands.{name}")
+    for package, name in ((p, name) for p, names in COMMANDS.items() for name in names):
+        module = import_module(f"{package}.commands.{name}")
         command = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
         if name not in READ_NO_TEXT:

@@ -14,9 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from discourse_core.corpora.damage import inspect
+    from discourse_core.corpora.schemes import restrict_instances, sense_inventory
     from discourse_core.corpora.summary import report, summarise
-    from discourse_core.study.papers import ZH_SUBTYPE_SIZES
-    from discourse_core.study.settings import restrict_instances, sense_inventory
 
     corpus = read_corpus(options, read_splits(options))
     if corpus.source != "user":  # any other is inspected as it loads
@@ -25,4 +24,4 @@ def run(options: Namespace) -> None:
     if options.json:
         print(json.dumps(summarise(corpus) | {"warnings": corpus.warnings}, ensure_ascii=False))
     else:
-        print(report(corpus, ZH_SUBTYPE_SIZES))
+        print(report(corpus))

@@ -44,6 +44,34 @@ CODES = {
     "4-6-1": ("相容选择", "compatible selection"),
     "4-6-2": ("互斥选择", "incompatible selection"),
 }
+# The instances of each subtype in Table 4 of the paper, by which a user can check those matches.
+SUBTYPE_SIZES = {
+    "asynchronous": 94,
+    "precedence": 400,
+    "reason first": 1043,
+    "result first": 250,
+    "evidence first": 88,
+    "inference first": 44,
+    "purpose first": 147,
+    "purpose after": 229,
+    "sufficient condition": 74,
+    "necessary condition": 116,
+    "relevance first": 443,
+    "forward contrast": 72,
+    "reverse contrast": 86,
+    "indirect contrast": 1066,
+    "concession first": 226,
+    "concession after": 27,
+    "follow": 1157,
+    "instantiation": 632,
+    "example first": 28,
+    "example after": 316,
+    "exception first": 33,
+    "generalization": 83,
+    "parallel": 1468,
+    "compatible selection": 74,
+    "incompatible selection": 130,
+}
 Block = dict[str, dict[str, str]]
 
 

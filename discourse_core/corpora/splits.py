@@ -16,6 +16,8 @@ WSJ = {"train": ["wsj_0[2-9]*", "wsj_1*", "wsj_2[01]*"], "dev": ["wsj_22*"], "te
 def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None = None) -> None:
     """Split by the user's patterns; else as the corpus, its files or its WSJ sections say, if they do."""
     if patterns:
+        if unknown := [split for split in patterns if split not in SPLITS]:
+            raise DiscourseError(f"A split is named {unknown[0]!r}. Give {', '.join(SPLITS)}.")
         corpus.splits = _match(corpus, patterns)
         if empty := [split for split, names in corpus.splits.items() if not names]:
             raise DiscourseError(

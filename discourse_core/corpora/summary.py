@@ -1,11 +1,10 @@
 """What a corpus holds, as data and as the report that ``discourse check`` prints."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 from discourse_core.corpora.corpus import NEEDS, Corpus
-from discourse_core.corpora.hit import CODES
+from discourse_core.corpora.hit import CODES, SUBTYPE_SIZES
 from discourse_core.text.languages import LANGUAGES
 
 SHOWN_WARNINGS = 20
@@ -34,8 +33,8 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def report(corpus: Corpus, paper_counts: Mapping[str, int]) -> str:
-    """The summary for a terminal. ``paper_counts`` are the sizes of the 2016 paper's subtypes."""
+def report(corpus: Corpus) -> str:
+    """The summary for a terminal."""
     summary = summarise(corpus)
     language = LANGUAGES[corpus.language]
     lines = [
@@ -49,7 +48,7 @@ def report(corpus: Corpus, paper_counts: Mapping[str, int]) -> str:
         "Relations by sense": summary["senses"],
         "HIT-CDTB codes (? marks an uncertain match)": {
             f"{code} {name} {subtype or '(not in the paper)'}"
-            + (f", paper: {paper_counts[subtype.rstrip('?')]:,}" if subtype else ""): count
+            + (f", paper: {SUBTYPE_SIZES[subtype.rstrip('?')]:,}" if subtype else ""): count
             for code, count in sorted(corpus.codes.items())
             for name, subtype in [CODES.get(code, ("", ""))]
         },

@@ -1,0 +1,1 @@
+"""What makes the book and the course from the library, ``discourse_core``."""

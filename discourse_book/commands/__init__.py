@@ -1,0 +1,1 @@
+"""The subcommands that build, rerun and teach from the book."""

@@ -1,0 +1,1 @@
+"""The chapters' tables, plots and drawings."""

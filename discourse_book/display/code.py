@@ -1,0 +1,44 @@
+"""The package's own code, shown under the words that explain it."""
+
+import ast
+import inspect
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+from IPython.display import Markdown
+
+
+def show_code(*definitions: Any) -> Markdown:
+    """The source of functions or classes as it is now, so that a page cannot drift from it.
+
+    >>> show_code(show_code).data.splitlines()[1]
+    'def show_code(*definitions: Any) -> Markdown:'
+    """
+    source = "\n\n".join(dedent(inspect.getsource(definition)) for definition in definitions)
+    names = [f"{definition.__module__}:{definition.__qualname__}" for definition in definitions]
+    return Markdown(fenced(source), metadata={"code": names})
+
+
+def fenced(source: str) -> str:
+    return f"~~~python\n{source}~~~"
+
+
+def source_of(name: str) -> str:
+    """The source of the package's ``module:qualname``, or "" if there is none.
+
+    It is read and not imported, since the module may need an extra that is not installed.
+
+    >>> source_of("discourse_book.display.code:fenced") == inspect.getsource(fenced)
+    True
+    """
+    module, qualname = name.split(":")
+    path = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
+    text = path.read_text("utf-8") if path.exists() else ""
+    node: Any = ast.parse(text)
+    for part in qualname.split("."):
+        node = next((n for n in node.body if getattr(n, "name", "") == part), None)
+        if node is None:
+            return ""
+    first = min(each.lineno for each in [node, *node.decorator_list])
+    return dedent("".join(text.splitlines(keepends=True)[first - 1 : node.end_lineno]))

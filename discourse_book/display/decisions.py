@@ -1,0 +1,97 @@
+"""Why a labeller decided as it did, and where it goes wrong."""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from discourse_book.display.chinese import gloss_marker, pinyin
+from discourse_core.chinese.labeller import PaperLabeller
+from discourse_core.display.html import BLUE, ORANGE, Html, escape, quoted, scrolling
+from discourse_core.document import UnitPair
+from discourse_core.text import HAN
+
+
+def contributions(labeller: PaperLabeller, pair: UnitPair) -> tuple[str, str, dict[str, float]]:
+    """The best label, the runner-up, and what each feature adds to the lead of the best."""
+    row = labeller.features_.transform([pair])
+    models = labeller.model_.estimators_
+    signs = [(models[0], -1), (models[0], 1)] if len(models) == 1 else [(m, 1) for m in models]
+    scores = [sign * model.decision_function(row)[0] for model, sign in signs]
+    second, best = np.argsort(scores)[-2:]
+    weights = [signs[at][1] * signs[at][0].coef_[0, row.indices] for at in (best, second)]
+    names = labeller.features_.get_feature_names_out()[row.indices]
+    lead = (weights[0] - weights[1]) * row.data
+    return labeller.classes_[best], labeller.classes_[second], dict(zip(names, lead, strict=True))
+
+
+def draw_decision(labeller: PaperLabeller, pair: UnitPair, top: int = 8) -> Html:
+    """The features that weighed most, for the prediction or against it."""
+    best, second, lead = contributions(labeller, pair)
+    strongest = sorted(lead.items(), key=lambda item: -abs(item[1]))[:top]
+    scale = 60 / max([abs(value) for _, value in strongest] + [1e-9])
+    rows = ""
+    for name, value in strongest:
+        word = "".join(HAN.findall(name))
+        sound = f"{pinyin(word)} ‘{gloss_marker([word])}’".removesuffix(" ‘’")
+        rows += (
+            f'<tr><td style="text-align:left">{escape(name.replace("__", ": "))} <i>{sound}</i></td>'
+            f'<td>{value:+.2f}</td><td style="text-align:left;white-space:nowrap"><span style="'
+            f"display:inline-block;height:.8em;width:{abs(value) * scale:.0f}px;background:"
+            f'{BLUE if value > 0 else ORANGE}"></span> {escape(best if value > 0 else second)}'
+            "</td></tr>"
+        )
+    return Html(
+        f"<p>Predicted <strong>{escape(best)}</strong>, ahead of {escape(second)}.</p>"
+        + scrolling(
+            '<table><thead><tr><th style="text-align:left">feature</th><th>weight</th>'
+            f'<th style="text-align:left">speaks for</th></tr></thead><tbody>{rows}</tbody></table>'
+        )
+    )
+
+
+def draw_confusions(
+    gold: Any,
+    predicted: Any,
+    examples: Sequence[Html | None] | None = None,
+    each: int = 1,
+    corner: str = "gold\xa0↓ predicted\xa0→",
+) -> Html:
+    """A confusion matrix whose cells open to examples. It needs no script and no server."""
+    gold, predicted = np.asarray(gold), np.asarray(predicted)
+    labels = sorted({*gold.tolist(), *predicted.tolist()})
+    head = "".join(f'<th scope="col"><span>{escape(label)}</span></th>' for label in labels)
+    body = ""
+    for truth in labels:
+        body += f'<tr><th scope="row" style="text-align:left">{escape(truth)}</th>'
+        for guess in labels:
+            members = np.flatnonzero((gold == truth) & (predicted == guess)).tolist()
+            shade = int(150 * len(members) / max((gold == truth).sum(), 1))
+            content = f"{len(members):,}"
+            if shown := [e.markup for at in members if examples and (e := examples[at])][:each]:
+                content = _opening(content, f"Row {truth}, column {guess}", "".join(shown))
+            body += f'<td style="background:{BLUE}{shade:02x};text-align:center">{content}</td>'
+        body += "</tr>"
+    return Html(
+        scrolling(
+            f'<table class="confusions"><thead><tr><th>{escape(corner)}</th>{head}</tr></thead>'
+            f"<tbody>{body}</tbody></table>"
+        )
+    )
+
+
+def _opening(count: str, title: str, examples: str) -> str:
+    """A count that opens its examples over the page, where no table's edge can clip them."""
+    name = f"cell-{crc32((title + examples).encode(errors='replace')):x}"
+    button = (
+        f'<button popovertarget="{name}" style="font:inherit;color:inherit;background:none;'
+        'border:0;padding:.3em;text-decoration:underline;cursor:pointer">'
+    )
+    sheet = (
+        f'</button><div popover id="{name}" style="box-sizing:border-box;width:min(40em,94vw);'
+        'max-height:80vh;padding:1em;border-radius:8px;text-align:left;white-space:normal">'
+        f'<button popovertarget="{name}" style="float:right">Close</button>'
+        f"<p><strong>{escape(title)}</strong></p>{examples}</div>"
+    )
+    return quoted(button) + count + quoted(sheet)

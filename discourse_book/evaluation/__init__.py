@@ -1,0 +1,1 @@
+"""What the chapters make of scores: comparisons, error analysis, and figures as plain data."""

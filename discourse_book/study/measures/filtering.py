@@ -1,0 +1,71 @@
+"""What the 2015 paper's filter keeps, and which non-explicit relations it loses."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from discourse_book.study.measures.cases import Case, non_explicit_cases, share
+from discourse_core.corpora.corpus import Part
+from discourse_core.document import Relation
+from discourse_core.english.sentence_filter import SentenceFilter, sentences_of
+from discourse_core.evaluation.intervals import Estimate
+
+
+def _explicit(part: Part) -> dict[str, list[Relation]]:
+    return {d.id: [r for r in found if r.explicit] for d, found in zip(*part, strict=True)}
+
+
+def _spanned(case: Case) -> set[int]:
+    return sentences_of(case.document, case.relation)
+
+
+def filter_loss(part: Part, drops: str = "relation", seed: int = 0) -> dict[str, dict[str, Any]]:
+    """After each step, given the gold explicit relations: the pairs left, and the relations lost."""
+    cases, explicit = non_explicit_cases(part), _explicit(part)
+    steps: dict[str, tuple[bool, dict[str, list[Relation]]]] = {
+        "all adjacent sentences": (False, {}),
+        "− those in an explicit relation": (False, explicit),
+        "− those across paragraphs": (True, explicit),
+    }
+    rows = {}
+    for step, (paragraphs, known) in steps.items():
+        kept = {
+            (document.id, first, first + 1)
+            for document in part.documents
+            for first in SentenceFilter(paragraphs, drops).keep(
+                document, known.get(document.id, [])
+            )
+        }
+        lost = [(case.document.id, *sorted(_spanned(case))) not in kept for case in cases]
+        rows[step] = {
+            "candidates left": len(kept),
+            "gold relations lost": sum(lost),
+            "share lost": share(cases, lost, seed),
+        }
+    return rows
+
+
+def inside_one_sentence(part: Part, explicit: bool) -> int:
+    """How many explicit, or non-explicit, relations lie within a single sentence."""
+    return sum(len(sentences_of(d, r)) == 1 for d, r in part.flat() if r.explicit == explicit)
+
+
+def sharing_a_sentence(part: Part, drops: str = "relation", seed: int = 0) -> Estimate:
+    """The share of non-explicit relations that touch a sentence which an explicit one occupies."""
+    cases, explicit = non_explicit_cases(part), _explicit(part)
+    occupied = {
+        d.id: {n for relation in explicit[d.id] for n in sentences_of(d, relation, drops)}
+        for d in part.documents
+    }
+    return share(cases, (bool(occupied[c.document.id] & _spanned(c)) for c in cases), seed)
+
+
+def lost_to_a_connective(part: Part) -> Iterator[tuple[Case, Relation]]:
+    """Relations between neighbours that the filter drops, each with an explicit one at fault."""
+    explicit = _explicit(part)
+    for case in non_explicit_cases(part):
+        spanned = _spanned(case)
+        if len(spanned) == 2 and max(spanned) - min(spanned) == 1:
+            for other in explicit[case.document.id]:
+                if spanned & sentences_of(case.document, other, "connective"):
+                    yield case, other
+                    break
