@@ -36,6 +36,24 @@ def is_punctuation(word: str) -> bool:
     return all(c == "`" or unicodedata.category(c).startswith("P") for c in word)
 
 
+def without_spaces(text: str) -> str:
+    """The text with no white space, so that it is the same however it was segmented or wrapped.
+
+    >>> without_spaces("因为 下雨\\n")
+    '因为下雨'
+    """
+    return "".join(text.split())
+
+
+def single_spaced(text: str) -> str:
+    """The text on one line, with one space between words.
+
+    >>> single_spaced(" It\\n  rained. ")
+    'It rained.'
+    """
+    return " ".join(text.split())
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     """A text with its tokens and whatever syntax came with it. It never holds gold relations."""

@@ -50,9 +50,8 @@ def write_gum(corpus, folder):
                 f"{max(d.heads[i] - sentence.start + 1, 0)}\t{d.dependencies[i]}\t_\tDiscourse=GOLD"
                 for i in sentence
             ]
-            blocks.append(
-                "\n".join(["# newpar"] * opens + [f"# text = {d.quote(d.spans(sentence))}", *rows])
-            )
+            block = "\n".join([f"# text = {d.quote(d.spans(sentence))}", *rows])
+            blocks.append(f"# newpar\n{block}" if opens else block)
         write(folder / "dep" / f"{name}.conllu", "\n\n".join(blocks) + "\n\n")
         write(folder / "const" / f"{name}.ptb", "\n\n".join(d.brackets))
         write(folder / "rst/gdtb/pdtb/raw/00" / name, " ".join(d.words))

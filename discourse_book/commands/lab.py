@@ -29,5 +29,8 @@ def run(options: Namespace) -> None:
         "--LabApp.news_url=",
         "--allow-root",  # a container has no other user; the server still asks for its token
     ]
-    flags += [f"--port={options.port}"] * bool(options.port) + ["--no-browser"] * options.no_browser
+    if options.port:
+        flags.append(f"--port={options.port}")
+    if options.no_browser:
+        flags.append("--no-browser")
     LabApp.launch_instance(flags)

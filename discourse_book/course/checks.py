@@ -111,13 +111,14 @@ def _show(value: Any) -> str:
         value = value.tolist()
     if isinstance(value, Node):
         root = value.path_to_root()[-1]
-        return f"{'the starred node of ' * (value is not root)}{_brackets(root, value)}"
+        tree = _brackets(root, value)
+        return tree if value is root else f"the starred node of {tree}"
     if isinstance(value, list) and len(value) < 100:
         return f"[{', '.join(map(_show, value))}]"
     return repr(round(value, 4) if isinstance(value, float) else value)[:300]
 
 
 def _brackets(node: Node, starred: Node) -> str:
-    label = node.label + "*" * (node is starred and node.parent is not None)
+    label = f"{node.label}*" if node is starred and node.parent is not None else node.label
     below = " ".join(_brackets(child, starred) for child in node.children)
     return f"({label} {below})" if below else label

@@ -104,7 +104,11 @@ def chance_score(gold: Tree, chance: Random, tries: int = 2000) -> float:
         while len(actions) < 2 * units - 1:
             shifted = actions.count("shift")
             on_stack = 2 * shifted - len(actions)
-            allowed = ["shift"] * (shifted < units) + ["reduce NN joint"] * (on_stack > 1)
+            allowed = []
+            if shifted < units:
+                allowed.append("shift")
+            if on_stack > 1:
+                allowed.append("reduce NN joint")
             actions.append(chance.choice(allowed))
         total += parseval(gold, build(actions, units))["span"]
     return total / tries

@@ -87,4 +87,5 @@ def name_marker(words: Sequence[str]) -> str:
     '因为…所以 yīnwèi…suǒyǐ ‘because … so’'
     """
     gloss = gloss_marker(words)
-    return f"{'…'.join(words)} {'…'.join(map(pinyin, words))}" + f" ‘{gloss}’" * bool(gloss)
+    name = f"{'…'.join(words)} {'…'.join(map(pinyin, words))}"
+    return f"{name} ‘{gloss}’" if gloss else name

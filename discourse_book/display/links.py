@@ -111,7 +111,7 @@ def _picture(pair: UnitPair, looks: Mapping[Link, str]) -> str:
     text = pair.first + pair.second
     marked = {at for link in find_links(pair) for at in link.characters()}
     arcs = sorted((link for link in looks if link.is_pair), key=_reach)
-    top = 8 + LEVEL * len(arcs) + 12 * bool(arcs)
+    top = 8 + LEVEL * len(arcs) + (12 if arcs else 0)
     left, right, x, unit, shapes, skipping = {}, {}, 4.0, 0, [], False
     for word in tokens(pair):
         if word.unit != unit:

@@ -34,7 +34,8 @@ def draw_table(data: dict[str, Any]) -> Html:
 
     def style(at: int, side: str) -> str:
         opens = grouped and (at == 0 or columns[at][:-1] != columns[at - 1][:-1])
-        return f'style="text-align:{side}{";border-left:1px solid #888" * opens}"'
+        border = ";border-left:1px solid #888" if opens else ""
+        return f'style="text-align:{side}{border}"'
 
     head = ""
     for depth in range(len(columns[0]) if columns else 0):

@@ -78,7 +78,7 @@ def _branches(
 
     place(path[-1], 20)
     for index, x in centres.items():
-        bold = 'font-weight="bold"' * (index in connective)
+        bold = 'font-weight="bold"' if index in connective else ""
         labels.append(svg_text(x, bottom, document.words[index], look=bold))
     alt = f"A constituency tree. Candidates: {', '.join(n.label for n in candidates if n)}"
     return svg(lines + labels, right + 12, bottom + 10, alt), right + 12

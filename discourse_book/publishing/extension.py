@@ -34,8 +34,11 @@ def setup(app: Sphinx) -> dict[str, bool]:
     no_launch = {f"notebooks/{name}" for name in (*own, *heavy, *results["not_run"])}
 
     def choose_buttons(_: Sphinx, page: str, __: str, context: dict[str, Any], ___: Any) -> None:
-        unwanted = ["launch-buttons"] * (page in no_launch)
-        unwanted += ["download-buttons"] * (not page.startswith("notebooks/"))
+        unwanted = []
+        if page in no_launch:
+            unwanted.append("launch-buttons")
+        if not page.startswith("notebooks/"):
+            unwanted.append("download-buttons")
         buttons = context.get("header_buttons", [])
         buttons[:] = [button for button in buttons if button.get("label") not in unwanted]
 

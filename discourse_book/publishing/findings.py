@@ -105,7 +105,10 @@ def score_table(values: Values, recorded: Collection[str] = ()) -> str:
     """The same in Markdown, with a dagger on each figure of an experiment in ``recorded``."""
     rows = [["task", *SYSTEMS], ["---"] * (1 + len(SYSTEMS))]
     for task, own in _tasks(values).items():
-        cells = {s: f"{f['value']:.3f}" + "†" * (name in recorded) for s, (name, f) in own.items()}
+        cells = {
+            s: f"{f['value']:.3f}" + ("†" if name in recorded else "")
+            for s, (name, f) in own.items()
+        }
         rows.append([task, *(cells.get(system, "–") for system in SYSTEMS)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

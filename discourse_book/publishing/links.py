@@ -29,7 +29,9 @@ def relink(markdown: str, folder: str) -> str:
         if (target := place(source)) is None:
             return words
         path = posixpath.relpath(target, place(f"{folder}/") or ".")
-        return f"[{words}]({path}{within * (source != 'README.md')})"
+        if source != "README.md":
+            path += within
+        return f"[{words}]({path})"
 
     return replace_links(markdown, moved)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -95,7 +95,7 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
         unknown = named and path != SAMPLE and open_corpus(Path(path)) != code
         if unknown or (splits and parsing) or code in rivals.values():
             own[code] = for_experiments(load_corpus(path, code, splits if parsing else None))
-            plan.warnings += own[code].warnings
+            plan.warnings += own[code].cautions
         for file in (file for file in files if rivals[file] == code):
             (match_relations if parsing else match_labels)(Path(file), own[code])
 
@@ -124,8 +124,7 @@ def _obstacle(corpus: Corpus, experiment: Experiment, parameters: Mapping[str, A
         enough = corpus.splits.get("train") and corpus.held_out
         few = "the corpus has too few documents to train on some and score on others"
         return "" if enough else few
-    corpus = replace(corpus, skipped=Counter())  # a copy, for this experiment's senses
-    restrict_instances(corpus, sense_inventory(corpus, parameters.get("senses", "auto")))
+    corpus = restrict_instances(corpus, sense_inventory(corpus, parameters.get("senses", "auto")))
     try:
         level = "fine" if "min_count" in parameters else "coarse"
         task = make_task(corpus, level, parameters.get("folds", 5), parameters.get("min_count", 0))

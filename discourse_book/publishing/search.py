@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
+from discourse_core.document import single_spaced
 from discourse_core.text import simplify
 
 # As in search.js, which marks the words that this text matched.
@@ -41,7 +42,7 @@ def _sections(html: Path, page: str) -> Iterator[dict[str, str]]:
     sections = [section.extract() for section in article.select("section[id]")]
     headings = [s.select("h1, h2, h3, h4, h5")[0].extract().get_text().strip() for s in sections]
     for section, heading in zip(sections, headings, strict=True):
-        text = re.sub(r"\s+", " ", section.get_text()).strip()
+        text = single_spaced(section.get_text())
         yield {
             "page": page,
             "anchor": str(section["id"]),

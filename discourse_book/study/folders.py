@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from discourse_core.corpora.load import digest
+from discourse_core.corpora.load import corpus_digest
 from discourse_core.corpora.locate import SAMPLE
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.intervals import Estimate
@@ -55,7 +55,9 @@ def identity(parameters: Mapping[str, Any]) -> dict[str, Any]:
     found = {key: value for key, value in with_full_paths(parameters).items() if key not in PLACES}
     for key, value in found.items():
         if value and (key in FILES or (key in MODELS and Path(value).is_absolute())):
-            found[key] = [digest(path) for path in (value if isinstance(value, list) else [value])]
+            found[key] = [
+                corpus_digest(path) for path in (value if isinstance(value, list) else [value])
+            ]
     if encoding := os.environ.get(ENCODING_VARIABLE):
         found["encoding"] = encoding
     return found

@@ -45,7 +45,9 @@ def draw_judgement(key: str, judged: dict[str, Any]) -> Html:
     drawn += _draw_checks(caption, judged["checks"])
     for other in dict.fromkeys(judged["readings"][name]["verdict"] for name in tipped):
         first, *alike = (name for name in tipped if judged["readings"][name]["verdict"] == other)
-        caption = f"Under “{first}”: {other}." + f" Likewise: {'; '.join(alike)}." * bool(alike)
+        caption = f"Under “{first}”: {other}."
+        if alike:
+            caption += f" Likewise: {'; '.join(alike)}."
         drawn += _draw_checks(caption, judged["readings"][first]["checks"])
     if verdict and (same := [name for name in judged.get("readings", ()) if name not in tipped]):
         note = f"Other readings with the same verdict as the default: {'; '.join(same)}."

@@ -53,7 +53,7 @@ def read_results(path: Path) -> dict[str, Any]:
                 del results["not_run"]
             for experiment in results["experiments"].values():
                 # Before notebooks named their timings, the only ones were the charts' costs.
-                experiment.setdefault("timings", ["cost"] * ("cost" in experiment["charts"]))
+                experiment.setdefault("timings", ["cost"] if "cost" in experiment["charts"] else [])
             return results
     except DiscourseError:
         raise

@@ -100,14 +100,14 @@ class Run:
         self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         corpus = load_corpus(path, experiment.language, parameters.get("splits"))
-        self.corpus = corpus = for_experiments(corpus)
+        corpus = for_experiments(corpus)
         if lacking := experiment.missing_from(corpus):
             raise DiscourseError(
                 f"{name} needs {' and '.join(lacking)}, which {corpus.name} lacks."
             )
         self.original = schemes.is_original(corpus)
         self.senses = schemes.sense_inventory(corpus, parameters.get("senses", "auto"))
-        schemes.restrict_instances(corpus, self.senses)
+        self.corpus = corpus = schemes.restrict_instances(corpus, self.senses)
         self.comparable = schemes.is_comparable(corpus)
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")

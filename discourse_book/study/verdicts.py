@@ -11,7 +11,7 @@ DEFAULT = "the default reading"
 DEPENDS, INCONCLUSIVE = "depends", "inconclusive"
 
 
-class Words(NamedTuple):
+class Wording(NamedTuple):
     """The verdict when all of a claim's parts hold, when some do, and when none does."""
 
     all: str
@@ -19,13 +19,13 @@ class Words(NamedTuple):
     none: str
 
 
-_CARRYING = Words("carries over", "partly carries over", "does not carry over")
+_CARRYING = Wording("carries over", "partly carries over", "does not carry over")
 WORDS = {
     "method": _CARRYING,
     "assumption": _CARRYING,
-    "corpus": Words("the same here", "differs here", "differs here"),
+    "corpus": Wording("the same here", "differs here", "differs here"),
     "construction": _CARRYING._replace(all="true by construction"),
-    "question": Words("yes", "partly", "no"),
+    "question": Wording("yes", "partly", "no"),
 }
 
 

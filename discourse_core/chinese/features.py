@@ -159,7 +159,7 @@ class MarkerSum(Feature):
     columns = tuple(
         f"{value} {kind}"
         for kind in ("single in 1", "pair in 1", "single in 2", "pair in 2", "pair across")
-        for value in (*CLASSES, *("forward", "backward") * kind.startswith("single"))
+        for value in ((*CLASSES, "forward", "backward") if kind.startswith("single") else CLASSES)
     )
 
     def values(self, pair: UnitPair) -> Sequence[float]:

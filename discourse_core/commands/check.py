@@ -19,9 +19,9 @@ def run(options: Namespace) -> None:
 
     corpus = read_corpus(options, read_splits(options))
     if corpus.source != "user":  # any other is inspected as it loads
-        inspect(corpus)
-    restrict_instances(corpus, sense_inventory(corpus, "auto"))
+        corpus = inspect(corpus)
+    corpus = restrict_instances(corpus, sense_inventory(corpus, "auto"))
     if options.json:
-        print(json.dumps(summarise(corpus) | {"warnings": corpus.warnings}, ensure_ascii=False))
+        print(json.dumps(summarise(corpus) | {"warnings": corpus.cautions}, ensure_ascii=False))
     else:
         print(report(corpus))

@@ -85,8 +85,8 @@ def _load(
 
 
 def _notes(corpora: list["Corpus"], training: "Corpus") -> Iterator[str]:
-    for corpus in corpora + [training] * (len(corpora) > 1):
-        warnings = corpus.warnings[: len(corpus.warnings) - corpus.dealt]  # the last is of that
+    for corpus in [*corpora, training] if len(corpora) > 1 else corpora:
+        warnings = corpus.warnings
         yield from (f"warning: {warning}" for warning in warnings[:10])
         if warnings[10:]:
             yield f"… and {len(warnings) - 10:,} more, which discourse check lists."

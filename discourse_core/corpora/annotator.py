@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw
 from discourse_core.corpora.senses import spell
@@ -50,14 +51,14 @@ def read_annotator(folder: Path) -> Corpus:
 
     TED-CDB and PDTB 3 are laid out like this.
     """
-    corpus = Corpus(folder.name, "")
-    documents = _stack(_read_layers(folder, corpus))
-    corpus.find_language([layers[0].text for layers in documents])
+    draft = Draft(folder.name)
+    documents = _stack(_read_layers(folder, draft))
+    draft.find_language([layers[0].text for layers in documents])
     for first, *others in documents:
-        name, relations = _name(first.path), list(first.relations)
+        name, relations, layers = _name(first.path), list(first.relations), {}
         for layer in others:  # its lines are numbered on, so that each instance has its own
             before = max((relation.line for relation in relations), default=0)
-            corpus.layers.setdefault(name, {})[before] = layer.path
+            layers[before] = layer.path
             known = set(map(_unnumbered, relations))
             relations += [
                 replace(r, line=before + r.line)
@@ -65,37 +66,38 @@ def read_annotator(folder: Path) -> Corpus:
                 if _unnumbered(r) not in known
             ]
         # The labelling task counts lines, so there lines that share their spans stay apart.
-        if LANGUAGES[corpus.language].task == "parsing":
+        if LANGUAGES[draft.language].task == "parsing":
             relations = merge_senses(relations)
-        corpus.add(read_document(first.text, corpus.language, name), relations, first.path)
-        corpus.groups[name] = first.group
-    add_instances(corpus)
-    return corpus
+        document = read_document(first.text, draft.language, name)
+        draft.add(document, relations, Origin(first.path, first.group, layers))
+    add_instances(draft)
+    return draft.finish()
 
 
-def _read_layers(folder: Path, corpus: Corpus) -> Iterator[Layer]:
+def _read_layers(folder: Path, draft: Draft) -> Iterator[Layer]:
     raws: dict[str, Path] = {}
     annotations = []
     for path in files_under(folder):
         folders = {part.lower() for part in path.relative_to(folder).parts[:-1]}
         if folders & {"comment", "comments"} or path.name.endswith(("~", ".bak")):
-            corpus.skipped["comment and backup files"] += 1
+            draft.skipped["comment and backup files"] += 1
         elif "raw" not in folders:
-            annotations += [path] * is_annotation(path)
+            if is_annotation(path):
+                annotations.append(path)
         elif raws.setdefault(_name(path), path).read_bytes() != path.read_bytes():
             raise DiscourseError(f"{path}: {raws[_name(path)]} has the same name. Rename one.")
     for path in annotations:
         if _name(path) not in raws:
-            raise DiscourseError(
-                f"{path}: no raw text of that name. Put it in a folder called raw."
-                + " PDTB 2's texts are in the Penn Treebank's raw/wsj." * (path.suffix == ".pipe")
-            )
-        relations = read_relations(path, corpus)
+            remedy = "Put it in a folder called raw."
+            if path.suffix == ".pipe":
+                remedy += " PDTB 2's texts are in the Penn Treebank's raw/wsj."
+            raise DiscourseError(f"{path}: no raw text of that name. {remedy}")
+        relations = read_relations(path, draft)
         text = read_raw(raws[_name(path)], [span for r in relations for span in r.spans])
         group = path.parent.relative_to(folder).as_posix()
-        yield Layer(path, group, text, keep_whole(relations, text, path, corpus))
+        yield Layer(path, group, text, keep_whole(relations, text, path, draft))
     if unannotated := raws.keys() - map(_name, annotations):
-        corpus.skipped["raw texts with no annotation"] += len(unannotated)
+        draft.skipped["raw texts with no annotation"] += len(unannotated)
 
 
 def _stack(layers: Iterable[Layer]) -> list[list[Layer]]:
@@ -156,7 +158,7 @@ def read_spans(field: str, place: str) -> Spans:
     return tuple(sorted(spans))
 
 
-def read_relations(path: Path, corpus: Corpus, types: Mapping[str, str] = TYPES) -> list[Relation]:
+def read_relations(path: Path, draft: Draft, types: Mapping[str, str] = TYPES) -> list[Relation]:
     """The relations in one annotation file. Lines that are left out are counted in the corpus."""
     relations = []
     for number, line in read_lines(path):
@@ -170,9 +172,9 @@ def read_relations(path: Path, corpus: Corpus, types: Mapping[str, str] = TYPES)
             )
         kind, columns = fields[0].lower(), PDTB2 if len(fields) >= PDTB2.width else ANNOTATOR
         if fields[ADJUDICATION].lower() == "rejected":
-            corpus.skipped["lines rejected in adjudication"] += 1
+            draft.skipped["lines rejected in adjudication"] += 1
         elif kind in LEFT_OUT and kind not in types:
-            corpus.skipped[f"{LEFT_OUT[kind]} lines"] += 1
+            draft.skipped[f"{LEFT_OUT[kind]} lines"] += 1
         elif kind not in types:
             raise DiscourseError(
                 f"{place}: unknown relation type {fields[0][:30]!r}. "

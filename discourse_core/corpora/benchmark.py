@@ -6,9 +6,10 @@ from typing import NamedTuple
 from discourse_core.corpora.annotator import read_relations
 from discourse_core.corpora.corpus import TYPES, Corpus, Instance
 from discourse_core.corpora.disrpt import disrpt_label
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.gdtb import GOLD, RAW
 from discourse_core.corpora.offsets import read_raw
-from discourse_core.document import Relation, Span, UnitPair
+from discourse_core.document import Relation, Span, UnitPair, single_spaced
 
 
 class Counts(NamedTuple):
@@ -27,7 +28,7 @@ def benchmark_rows(corpus: Corpus, names: Iterable[str]) -> list[Instance]:
     """
     names = list(names)
     if corpus.disrpt:
-        return corpus.only(names).disrpt
+        return list(corpus.only(names).disrpt)
     if not corpus.running_text:
         return [
             Instance(i.pair, disrpt_label(i.label), i.document, i.line, i.type)
@@ -40,8 +41,8 @@ def _annotation(corpus: Corpus, name: str) -> tuple[str, Iterable[Relation]]:
     if corpus.format != "GUM":
         return corpus.documents[name].text, corpus.relations[name]
     # DISRPT has a row for each line, Hypophora too, and spaces its tokens as the raw file does.
-    gold = corpus.files[name]
-    lines = read_relations(gold, Corpus("", ""), TYPES | {"hypophora": "Hypophora"})
+    gold = corpus.origins[name].file
+    lines = read_relations(gold, Draft(name), TYPES | {"hypophora": "Hypophora"})
     raw = gold.parents[len(GOLD.split("/"))] / RAW / name
     return read_raw(raw, [span for line in lines for span in line.spans]), lines
 
@@ -70,4 +71,4 @@ def _words(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:  # which may overlap
         pieces.append(text[max(start, done) : end])
         done = max(done, end)
-    return " ".join(" ".join(pieces).split())
+    return single_spaced(" ".join(pieces))

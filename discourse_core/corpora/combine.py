@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.draft import Draft
+from discourse_core.document import without_spaces
 from discourse_core.errors import DiscourseError
 from discourse_core.text.languages import LANGUAGES
 
@@ -40,30 +42,33 @@ def _training_part(corpus: Corpus) -> Corpus:
             f"{corpus.name} has only {' and '.join(corpus.splits)} documents, and no train split. "
             "Give one with --split, or add --all."
         )
-    parsing = LANGUAGES[corpus.language].task == "parsing"
-    return corpus.only(corpus.splits["train"] + corpus.splits.get("dev", []) * parsing)
+    if LANGUAGES[corpus.language].task == "parsing":
+        return corpus.only(corpus.splits["train"] + corpus.splits.get("dev", []))
+    return corpus.only(corpus.splits["train"])
 
 
 def _joined(parts: Sequence[Corpus]) -> Corpus:
     """Where two corpora have the same text, the later one's annotation stands."""
-    whole = Corpus(" + ".join(part.name for part in parts), parts[0].language)
-    whole.running_text = any(part.running_text for part in parts)
-    last = {_letters(d.text): part for part in parts for d in part.documents.values()}
+    whole = Draft(" + ".join(part.name for part in parts), parts[0].language)
+    running_text = any(part.running_text for part in parts)
+    last = {without_spaces(d.text): part for part in parts for d in part.documents.values()}
     known: set[str] = set()
     for number, part in enumerate(parts, 1):
         if not part.running_text and LANGUAGES[part.language].task == "parsing":
             raise DiscourseError(
                 f"{part.name} has no running text, which a parser needs. Leave it out."
             )
-        kept = part.only(n for n, d in part.documents.items() if last[_letters(d.text)] is part)
+        kept = part.only(
+            n for n, d in part.documents.items() if last[without_spaces(d.text)] is part
+        )
         if replaced := len(part.documents) - len(kept.documents):
             whole.skipped[f"documents of {part.name} that a later corpus has too"] += replaced
         name = {n: f"{n} ({number})" if n in whole.documents else n for n in kept.documents}
         whole.instances += [replace(i, document=name[i.document]) for i in kept.instances]
         # Pairs of units teach a labeller, but laid end to end they would mislead a parser.
-        if part.running_text == whole.running_text:
+        if part.running_text == running_text:
             for old, document in kept.documents.items():
-                whole.add(replace(document, id=name[old]), kept.relations[old], kept.files[old])
+                whole.add(replace(document, id=name[old]), kept.relations[old], kept.origins[old])
             for split, members in kept.splits.items():
                 whole.splits.setdefault(split, []).extend(map(name.__getitem__, members))
         senses = {r.sense for found in part.relations.values() for r in found}
@@ -73,8 +78,4 @@ def _joined(parts: Sequence[Corpus]) -> Corpus:
                 f"ones: {', '.join(new[:10])}. Check their spelling."
             )
         known |= senses
-    return whole
-
-
-def _letters(text: str) -> str:
-    return "".join(text.split())
+    return whole.finish(running_text=running_text)

@@ -6,7 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from discourse_core.corpora.corpus import TYPES, Corpus
+from discourse_core.corpora.corpus import TYPES, Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw
 from discourse_core.corpora.records import read_rows
@@ -30,9 +31,9 @@ def conll_folders(folder: Path) -> list[Path]:
 
 
 def read_conll(folder: Path) -> Corpus:
-    corpus = Corpus(folder.name, "")
+    draft = Draft(folder.name)
     for split in conll_folders(folder):
-        documents, path = read_documents(split, corpus), _require(split, RELATIONS)
+        documents, path = read_documents(split, draft), _require(split, RELATIONS)
         found: dict[str, list[Relation]] = {name: [] for name in documents}
         for line, _, record in read_rows(path):
             if record.document not in documents:
@@ -47,18 +48,17 @@ def read_conll(folder: Path) -> Corpus:
                     "Are both files from the same release?"
                 )
             if record.type.lower() not in TYPES:
-                corpus.skipped[f"{record.type} lines"] += 1
+                draft.skipped[f"{record.type} lines"] += 1
                 continue
             arg1, arg2, connective = map(document.spans, record.parts)
             senses = tuple(map(under_class, record.senses))
             found[document.id].append(Relation(record.type, senses, arg1, arg2, connective, line))
         for name, document in documents.items():
-            whole = keep_whole(found[name], document.text, path, corpus, by_token=True)
-            corpus.add(document, whole, path)
-            corpus.groups[name] = split.name
-    corpus.find_language([document.text for document in corpus.documents.values()])
-    add_instances(corpus)
-    return corpus
+            whole = keep_whole(found[name], document.text, path, draft, by_token=True)
+            draft.add(document, whole, Origin(path, split.name))
+    draft.find_language([document.text for document in draft.documents.values()])
+    add_instances(draft)
+    return draft.finish()
 
 
 def _require(folder: Path, names: tuple[str, ...]) -> Path:
@@ -79,12 +79,12 @@ def read_parses(path: Path) -> dict[str, Any]:
     return parses
 
 
-def read_documents(folder: Path, corpus: Corpus) -> dict[str, Document]:
+def read_documents(folder: Path, draft: Draft) -> dict[str, Document]:
     path, raw = _require(folder, PARSES), find_file(folder, ("raw",)) or folder / "raw"
     documents = {}
     for name, parse in read_parses(path).items():
         try:
-            documents[name] = _document(name, parse["sentences"], raw / Path(name).name, corpus)
+            documents[name] = _document(name, parse["sentences"], raw / Path(name).name, draft)
         except DiscourseError:
             raise
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
@@ -95,7 +95,7 @@ def read_documents(folder: Path, corpus: Corpus) -> dict[str, Document]:
     return documents
 
 
-def _document(name: str, parsed: list[dict[str, Any]], raw: Path, corpus: Corpus) -> Document:
+def _document(name: str, parsed: list[dict[str, Any]], raw: Path, draft: Draft) -> Document:
     parsed = [sentence for sentence in parsed if sentence["words"]]
     words = [word for sentence in parsed for word in sentence["words"]]
     tokens = tuple(Span(a["CharacterOffsetBegin"], a["CharacterOffsetEnd"]) for _, a in words)
@@ -108,7 +108,7 @@ def _document(name: str, parsed: list[dict[str, Any]], raw: Path, corpus: Corpus
         )
         if len(missed) > 0.2 * len(plain):
             raise DiscourseError(message)
-        corpus.warnings.append(message)
+        draft.warnings.append(message)
 
     sentences: list[range] = []
     heads, labels = [-1] * len(tokens), ["none"] * len(tokens)
@@ -119,16 +119,17 @@ def _document(name: str, parsed: list[dict[str, Any]], raw: Path, corpus: Corpus
             head, dependent = (int(end.rpartition("-")[2].rstrip("'")) - 1 for end in ends)
             heads[sentences[-1][dependent]] = sentences[-1][head] if head >= 0 else -1
             labels[sentences[-1][dependent]] = label
-    paragraphs = [0] * bool(sentences)
+    paragraphs = [0] if sentences else []
     for before, after in pairwise(sentences):
         gap = text[tokens[before[-1]].end : tokens[after[0]].start]
         paragraphs.append(paragraphs[-1] + bool(re.search(r"\n\s*\n|<P>", gap)))
     brackets = tuple(sentence.get("parsetree", "") for sentence in parsed)
-    linked = any(sentence.get("dependencies") for sentence in parsed)
+    if not any(sentence.get("dependencies") for sentence in parsed):
+        heads, labels = [], []
     if empty := sum(not tree.strip("() \r\n") for tree in brackets):
-        corpus.skipped["empty trees, read as flat ones"] += empty
+        draft.skipped["empty trees, read as flat ones"] += empty
     return Document(
         name, text, tokens, tuple(sentences), tuple(paragraphs),
         tuple(about.get("PartOfSpeech", "X") for _, about in words),
-        tuple(heads) * linked, tuple(labels) * linked, brackets * any(brackets),
+        tuple(heads), tuple(labels), brackets if any(brackets) else (),
     )  # fmt: skip

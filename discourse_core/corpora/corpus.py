@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair, is_punctuation
-from discourse_core.errors import DiscourseError
-from discourse_core.text import find_language
 
 TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
 TYPES["altlexc"] = "AltLex"
 LEFT_OUT = {"norel": "NoRel", "hypophora": "Hypophora"}
 CORRECTED = "corrected output"  # the format of what parse wrote and someone edited
-MAX_SENTENCE_TOKENS = 1000
 NEEDS = {
     "pairs": "labelled pairs of units",
     "marked pairs": "pairs of units with their connectives marked",
@@ -29,7 +26,13 @@ NEEDS = {
 
 
 class Part(NamedTuple):
-    """Documents and their gold relations, in step, so that ``parser.fit(*part)`` works."""
+    """Documents and their gold relations, in step: what ``parser.fit(part)`` learns from.
+
+    >>> from discourse_core import load_corpus
+    >>> documents, relations = load_corpus("sample", "en").part("dev")
+    >>> len(documents) == len(relations)
+    True
+    """
 
     documents: list[Document]
     relations: list[tuple[Relation, ...]]
@@ -60,56 +63,74 @@ class Instance:
     connective: Spans = ()  # offsets into the two units, joined
 
 
-@dataclass
+@dataclass(frozen=True)
+class Origin:
+    """Where a document's gold was read, so that a message can give the place."""
+
+    file: Path = Path()
+    group: str = ""  # the folder or file that it came in
+    # Its further annotation files, by the number of lines in those before them.
+    layers: Mapping[int, Path] = field(default_factory=dict)
+
+    def place(self, line: int) -> str:
+        files = {0: self.file, **self.layers}
+        before = max((count for count in files if count < line), default=0)
+        return f"{files[before]} line {line - before}"
+
+
+@dataclass(frozen=True, repr=False)
 class Corpus:
-    """What a reader returns. A format fills in what it has."""
+    """Documents with their gold. It is never changed: a step that narrows it gives a new one."""
 
     name: str
     language: str  # its code
-    documents: dict[str, Document] = field(default_factory=dict)
-    relations: dict[str, tuple[Relation, ...]] = field(default_factory=dict)
-    splits: dict[str, list[str]] = field(default_factory=dict)
+
+    # What it holds. A format fills in what it has.
+    documents: Mapping[str, Document] = field(default_factory=dict)
+    relations: Mapping[str, tuple[Relation, ...]] = field(default_factory=dict)
+    instances: Sequence[Instance] = ()
+    disrpt: Sequence[Instance] = ()  # a .rels file's rows, with its own labels
+    running_text: bool = True  # false where a format gives only the arguments
+
+    # How it is divided.
+    splits: Mapping[str, list[str]] = field(default_factory=dict)
     dealt: bool = False  # whether we dealt the splits out, because none were given
-    instances: list[Instance] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)  # by reason
-    warnings: list[str] = field(default_factory=list)  # damage, each with its place
+
+    # Where it came from.
     source: Literal["open", "sample", "user"] = "user"
     format: str = ""
     digest: str = ""
-    running_text: bool = True  # false where a format gives only the arguments
-    files: dict[str, Path] = field(default_factory=dict)  # where each document's gold came from
-    groups: dict[str, str] = field(default_factory=dict)  # the folder or file that it came in
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+
+    # What was noticed on the way.
+    warnings: tuple[str, ...] = ()  # damage, each with its place
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
     codes: Counter[str] = field(default_factory=Counter)  # HIT-CDTB's sense codes
-    disrpt: list[Instance] = field(default_factory=list)  # a .rels file's rows, with its own labels
-    # A document's further annotation files, by the number of lines in those before them.
-    layers: dict[str, dict[int, Path]] = field(default_factory=dict)
 
-    def find_language(self, texts: Sequence[str]) -> None:
-        """Set the language from a sample of the texts, and refuse any that we do not study."""
-        chosen = texts[:: len(texts) // 200 + 1]
-        sample = "\n".join(text[: 50_000 // len(chosen)] for text in chosen)
-        self.language = find_language(sample, self.name, "Give a corpus in one of those.")
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name!r} ({self.language}): {len(self.documents):,} documents>"
 
-    def add(self, document: Document, relations: Iterable[Relation], file: Path = Path()) -> None:
-        if document.id in self.documents:
-            raise DiscourseError(
-                f"{file}: document {document.id} is also in {self.files[document.id]}. "
-                "A document in two splits leaks test data into training: keep one copy."
-            )
-        for number, sentence in enumerate(document.sentences, 1):
-            if len(sentence) > MAX_SENTENCE_TOKENS:
-                raise DiscourseError(
-                    f"{document.id} sentence {number}: {len(sentence):,} tokens is over the limit "
-                    f"of {MAX_SENTENCE_TOKENS:,}. Split the text into sentences."
-                )
-        self.documents[document.id] = document
-        self.relations[document.id] = tuple(relations)
-        self.files[document.id] = file
+    def warned(self, warnings: Iterable[str]) -> Corpus:
+        """The corpus with these warnings too."""
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def skipping(self, count: int, reason: str) -> Corpus:
+        """The corpus with a note that so many things were left out, if any were."""
+        return replace(self, skipped=self.skipped + Counter({reason: count}))
+
+    @property
+    def cautions(self) -> list[str]:
+        """All that the corpus's owner should hear: its damage, and that we chose its splits."""
+        if not self.dealt:
+            return list(self.warnings)
+        return [
+            *self.warnings,
+            f"{self.name}: no splits were given, so of every five documents one is dev and one "
+            "is test. Choose your own with --split.",
+        ]
 
     def place(self, document: str, line: int) -> str:
-        files = {0: self.files.get(document, document), **self.layers.get(document, {})}
-        before = max((count for count in files if count < line), default=0)
-        return f"{files[before]} line {line - before}"
+        return self.origins[document].place(line)
 
     def only(self, names: Iterable[str]) -> Corpus:
         """The corpus with these documents alone."""
@@ -119,7 +140,7 @@ class Corpus:
             self,
             documents={name: own for name, own in self.documents.items() if name in kept},
             relations={name: own for name, own in self.relations.items() if name in kept},
-            groups={name: own for name, own in self.groups.items() if name in kept},
+            origins={name: own for name, own in self.origins.items() if name in kept},
             splits={split: own for split, own in splits.items() if own},
             instances=[instance for instance in self.instances if instance.document in kept],
             disrpt=[instance for instance in self.disrpt if instance.document in kept],
@@ -129,8 +150,8 @@ class Corpus:
         """The documents whose name or group matches a pattern such as ``wsj_23*``."""
         return [
             name
-            for name in self.documents
-            if any(fnmatchcase(n, p) for p in patterns for n in (name, self.groups.get(name, name)))
+            for name, origin in self.origins.items()
+            if any(fnmatchcase(n, p) for p in patterns for n in (name, origin.group or name))
         ]
 
     def provides(self) -> set[str]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Instance
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.pairs import Labelled, read_pair, read_type
 from discourse_core.corpora.senses import (
     CDTB_CLASSES,
@@ -14,7 +15,7 @@ from discourse_core.corpora.senses import (
     under_class,
 )
 from discourse_core.corpora.sheets import open_sheet
-from discourse_core.document import coarse
+from discourse_core.document import coarse, single_spaced
 from discourse_core.errors import DiscourseError
 
 Cells = dict[str, str]
@@ -88,7 +89,7 @@ def units_of(row: Cells) -> list[str]:
         # Quotes that a spreadsheet added. The text's own are tokens, with a space on the inside.
         if quoted := re.fullmatch(r'"((?! )(?:[^"]|"")+)"', unit):
             unit = quoted[1].replace('""', '"')
-        units.append(" ".join(unit.replace("<*>", " ").split()))
+        units.append(single_spaced(unit.replace("<*>", " ")))
     return units
 
 
@@ -96,32 +97,32 @@ def is_masked(units: Sequence[str]) -> bool:
     return "_" in units[0] and not "".join(units).strip("_ ")
 
 
-def read_rels(path: Path, corpus: Corpus) -> Iterator[Labelled]:
-    """The rows that have a sense. Every row that has text also goes into ``corpus.disrpt``."""
+def read_rels(path: Path, draft: Draft) -> Iterator[Labelled]:
+    """The rows that have a sense. Every row that has text also goes into ``draft.disrpt``."""
     columns = "doc", "unit1txt", "unit2txt", "dir", "label"
-    rows = list(open_sheet(path, columns, corpus.skipped).by_name())
+    rows = list(open_sheet(path, columns, draft.skipped).by_name())
     if rows and all(is_masked(units_of(row)) for _, row in rows):
         raise DiscourseError(f"{path}: the text is masked by underscores. {UNMASK}")
     flat = all(spell(row.get("origlabel", "")) in CDTB_CLASSES for _, row in rows)
     senses = [_sense(row, flat) for _, row in rows]
     is_arg1_first = _reading_of_dir([row for _, row in rows], senses)
     for (line, row), sense in zip(rows, senses, strict=True):
-        place, kind, label = f"{path} line {line}", read_type(row, corpus), row["label"]
+        place, kind, label = f"{path} line {line}", read_type(row, draft), row["label"]
         if row["dir"] not in ("1<2", "1>2"):
             raise DiscourseError(f"{place}: dir is {row['dir'][:20]!r}. Use 1<2 or 1>2.")
         if not label.strip("_"):
             raise DiscourseError(f"{place}: no label. Fill it in, or delete the row.")
         if is_masked(units := units_of(row)):
-            corpus.skipped[MASKED] += 1
+            draft.skipped[MASKED] += 1
             continue
         pair, name = read_pair(place, *units), row["doc"]
-        corpus.disrpt.append(
+        draft.disrpt.append(
             Instance(pair, label.lower(), name, line, (TYPES | LEFT_OUT).get(kind, ""))
         )
         if left_out := LEFT_OUT.get(kind) or LEFT_OUT.get(coarse(sense).lower()):
-            corpus.skipped[f"{left_out} lines, except in DISRPT's accuracy"] += 1
+            draft.skipped[f"{left_out} lines, except in DISRPT's accuracy"] += 1
         elif LABELS.get(sense.lower()) == "":
-            corpus.skipped["labels outside the four classes, except in DISRPT's accuracy"] += 1
+            draft.skipped["labels outside the four classes, except in DISRPT's accuracy"] += 1
         else:
             first = is_arg1_first(row, sense)
             subtype = in_text_order(sense, first)

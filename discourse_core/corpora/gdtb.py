@@ -7,28 +7,30 @@ import conllu
 from conllu.exceptions import ParseException
 
 from discourse_core.corpora.annotator import merge_senses, read_relations
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.offsets import keep_whole, read_raw
-from discourse_core.document import Document, Span, touched
+from discourse_core.document import Document, Span, touched, without_spaces
 from discourse_core.errors import DiscourseError
 from discourse_core.files import read_lines, read_text, unix_lines
-from discourse_core.text.languages import ENGLISH
 
 GOLD, RAW = "rst/gdtb/pdtb/gold/00", "rst/gdtb/pdtb/raw/00"
 # The columns stop before MISC, which holds the gold discourse annotation.
 COLUMNS = ("id", "form", "_lemma", "_upos", "tag", "_feats", "head", "deprel")
 
 
-def read_gdtb(folder: Path) -> Corpus:
-    """Read a folder laid out like the GUM repository."""
-    corpus = Corpus(folder.name, ENGLISH.code)
+def read_gdtb(folder: Path, language: str = "") -> Corpus:
+    """Read a folder laid out like the GUM repository. Its language is found if not given."""
+    draft = Draft(folder.name, language)
     for split, names in read_splits(folder / "splits.md").items():
-        corpus.splits[split] = [name for name in names if "_reddit_" not in name]
-        if masked := len(names) - len(corpus.splits[split]):
-            corpus.skipped["reddit documents, whose text is masked"] += masked
-        for name in corpus.splits[split]:
-            _read_document(folder, name, corpus)
-    return corpus
+        draft.splits[split] = [name for name in names if "_reddit_" not in name]
+        if masked := len(names) - len(draft.splits[split]):
+            draft.skipped["reddit documents, whose text is masked"] += masked
+        for name in draft.splits[split]:
+            _read_document(folder, name, draft)
+    if not language:
+        draft.find_language([document.text for document in draft.documents.values()])
+    return draft.finish()
 
 
 def read_splits(path: Path) -> dict[str, list[str]]:
@@ -42,15 +44,15 @@ def read_splits(path: Path) -> dict[str, list[str]]:
     return splits
 
 
-def _read_document(folder: Path, name: str, corpus: Corpus) -> None:
+def _read_document(folder: Path, name: str, draft: Draft) -> None:
     document = read_syntax(folder, name)
-    relations = merge_senses(read_relations(folder / GOLD / name, corpus))
+    relations = merge_senses(read_relations(folder / GOLD / name, draft))
     # Gold offsets point into the tokens joined by spaces; the document has the original spacing.
     text = read_raw(folder / RAW / name, [span for r in relations for span in r.spans])
     spaced = _find_words(document.words, text, 0, str(folder / RAW / name))
-    whole = keep_whole(relations, text, folder / GOLD / name, corpus)
+    whole = keep_whole(relations, text, folder / GOLD / name, draft)
     moved = [r.with_spans(lambda spans: document.spans(touched(spaced, spans))) for r in whole]
-    corpus.add(document, moved, folder / GOLD / name)
+    draft.add(document, moved, Origin(folder / GOLD / name))
 
 
 def read_syntax(folder: Path, name: str) -> Document:
@@ -73,7 +75,7 @@ def read_syntax(folder: Path, name: str) -> Document:
         text += ("\n\n" if opens else " ") if text else ""
         words = [row["form"] for row in rows]
         written = sentence.metadata.get("text", "")
-        if "".join(written.split()) != "".join("".join(words).split()):
+        if without_spaces(written) != without_spaces("".join(words)):
             written = " ".join(words)
         tokens += _find_words(words, written, len(text), place)
         text += written

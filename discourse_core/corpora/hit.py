@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from discourse_core.corpora.annotator import read_spans
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw, report_misses
 from discourse_core.document import CLASSES, Relation, Spans
@@ -89,24 +90,24 @@ SUBTYPES = tuple(dict.fromkeys(label_of(code) for code, (_, name) in CODES.items
 
 def read_hit(folder: Path) -> Corpus:
     """Read the relations between clauses, which are in the ``.p3`` files."""
-    corpus = Corpus(folder.name, CHINESE.code)
+    draft = Draft(folder.name, CHINESE.code)
     root = next((path for path in folder.iterdir() if path.name.upper() == "TXT"), folder)
     paths = files_under(root)
     texts = {path.with_suffix(""): path for path in paths if path.suffix.lower() == ".txt"}
     for path in paths:
         if path.suffix.lower() in (".p1", ".p2"):
-            corpus.skipped["files of relations above the clause level"] += 1
+            draft.skipped["files of relations above the clause level"] += 1
         elif path.suffix.lower() == ".p3":
-            read = [(block, _relation(block, path, line, corpus)) for line, block in _blocks(path)]
+            read = [(block, _relation(block, path, line, draft)) for line, block in _blocks(path)]
             relations = [relation for _, relation in read]
             raw = texts.get(path.with_suffix(""), path.with_suffix(".txt"))
             text = read_raw(raw, [span for relation in relations for span in relation.spans])
             missed = [r.line for block, r in read if not _matches(block["arg1"], r.arg1, text)]
-            report_misses(missed, len(relations), path, corpus)
-            whole = keep_whole(relations, text, path, corpus, by_token=True)
-            corpus.add(read_document(text, corpus.language, path.stem), whole, path)
-    add_instances(corpus)
-    return corpus
+            report_misses(missed, len(relations), path, draft)
+            whole = keep_whole(relations, text, path, draft, by_token=True)
+            draft.add(read_document(text, draft.language, path.stem), whole, Origin(path))
+    add_instances(draft)
+    return draft.finish()
 
 
 def _blocks(path: Path) -> Iterator[tuple[int, Block]]:
@@ -129,7 +130,7 @@ def _blocks(path: Path) -> Iterator[tuple[int, Block]]:
         yield start, block
 
 
-def _relation(block: Block, path: Path, line: int, corpus: Corpus) -> Relation:
+def _relation(block: Block, path: Path, line: int, draft: Draft) -> Relation:
     place = f"{path} line {line}"
     try:
         arg1, arg2 = (read_spans(block[name]["span"], place) for name in ("arg1", "arg2"))
@@ -146,7 +147,7 @@ def _relation(block: Block, path: Path, line: int, corpus: Corpus) -> Relation:
             f"{place}: sense {code[:20]} is not {name[:20]} in HIT-CDTB 1.0. An older numbering "
             "with six classes exists: use the 1.0 release, or correct the code."
         )
-    corpus.codes[code] += 1
+    draft.codes[code] += 1
     kind = "Explicit" if "explicit" in block else "Implicit"
     connective = read_spans(marked, place) if "." in marked else ()
     return Relation(kind, (label_of(code),), arg1, arg2, connective, line)

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from discourse_core.corpora.corpus import Corpus, Instance
+from discourse_core.corpora.corpus import Instance
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.senses import has_class, in_text_order
 from discourse_core.document import Relation, Span, UnitPair, is_punctuation
 from discourse_core.text.languages import LANGUAGES
@@ -56,21 +57,21 @@ def make_instance(text: str, relation: Relation, document: str) -> Instance:
     )
 
 
-def add_instances(corpus: Corpus) -> None:
+def add_instances(draft: Draft) -> None:
     """For the labelling task: the relations inside one sentence, under the four classes."""
-    if LANGUAGES[corpus.language].task != "labelling":
+    if LANGUAGES[draft.language].task != "labelling":
         return
-    for name, relations in corpus.relations.items():
-        text = corpus.documents[name].text
+    for name, relations in draft.relations.items():
+        text = draft.documents[name].text
         for relation in relations:
             if relation.type == "EntRel":
-                corpus.skipped["EntRel relations, for labelling"] += 1
+                draft.skipped["EntRel relations, for labelling"] += 1
             elif not has_class(relation.sense):
-                corpus.skipped["senses outside the four classes, for labelling"] += 1
+                draft.skipped["senses outside the four classes, for labelling"] += 1
             elif not inside_sentence(text, relation):
-                corpus.skipped["relations across sentences, for labelling"] += 1
+                draft.skipped["relations across sentences, for labelling"] += 1
             else:
-                corpus.instances.append(make_instance(text, relation, name))
+                draft.instances.append(make_instance(text, relation, name))
 
 
 def frequent(instances: Sequence[Instance], minimum: int) -> list[Instance]:

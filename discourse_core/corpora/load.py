@@ -2,7 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from discourse_core.corpora import gdtb
@@ -23,11 +25,14 @@ from discourse_core.files import ENCODING_VARIABLE, files_under
 from discourse_core.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
 
 # For each language: its open corpus's format and reader.
-READERS = {
-    ENGLISH.code: ("GUM", gdtb.read_gdtb),
+READERS: dict[str, tuple[str, Callable[[Path], Corpus]]] = {
+    ENGLISH.code: ("GUM", partial(gdtb.read_gdtb, language=ENGLISH.code)),
     CHINESE.code: ("PDTB Annotator", read_annotator),
 }
 SAMPLES = {ENGLISH.code: english_sample, CHINESE.code: chinese_sample}
+# Stored runs know the sample by this. It changes with the texts and their gold, as a test checks,
+# and not with the code that composes them.
+SAMPLE_DIGEST = "2515adb32abd57b6299610611a0226f34c45bda89a06d213479f1040ef1b2844"
 
 
 def load_corpus(
@@ -53,12 +58,11 @@ def load_corpus(
         corpus = SAMPLES[str(language)]()
     elif known := open_corpus(Path(path).expanduser()):
         form, reader = READERS[known]
-        corpus = reader(Path(path).expanduser())
-        corpus.name, corpus.format, corpus.source = LANGUAGES[known].open_corpus, form, "open"
+        corpus, name = reader(Path(path).expanduser()), LANGUAGES[known].open_corpus
+        corpus = replace(corpus, name=name, format=form, source="open")
     else:
         corpus = _read(Path(path).expanduser().resolve())
-    corpus.digest = digest(path)
-    return prepare(corpus, language, splits)
+    return prepare(replace(corpus, digest=corpus_digest(path)), language, splits)
 
 
 def prepare(
@@ -71,12 +75,11 @@ def prepare(
             f"{corpus.name}: this corpus is {found.name}, but was given as the "
             f"{get_language(language).name} one."
         )
-    assign_splits(corpus, splits)
+    corpus = assign_splits(corpus, splits)
     if corpus.source == "user":
-        corpus = without_twins(corpus)
-        inspect(corpus)
+        corpus = inspect(without_twins(corpus))
     if found.task == "parsing" and not corpus.splits:
-        deal_splits(corpus)
+        corpus = deal_splits(corpus)
     return corpus
 
 
@@ -91,17 +94,15 @@ def open_corpus(path: Path) -> str | None:
     return None
 
 
-def digest(path: str | Path) -> str:
+def corpus_digest(path: str | Path) -> str:
     """A fingerprint of a corpus's content, wherever it lies."""
     if path == SAMPLE:
-        root = Path(__file__).with_name("sample")
-        paths = sorted(file for file in root.iterdir() if file.is_file())
-    elif known := open_corpus(root := Path(path).expanduser()):
+        return SAMPLE_DIGEST
+    if known := open_corpus(root := Path(path).expanduser()):
         return REMOTES[known].digest
-    else:
-        paths = files_under(root) if root.is_dir() else [root]
+    paths = files_under(root) if root.is_dir() else [root]
     # The same bytes are another text in another encoding.
-    total = hashlib.sha256(b"" if path == SAMPLE else os.getenv(ENCODING_VARIABLE, "").encode())
+    total = hashlib.sha256(os.getenv(ENCODING_VARIABLE, "").encode())
     for file in paths:
         total.update(ascii((file.relative_to(root).as_posix(), digest_once(file))).encode())
     return total.hexdigest()
@@ -122,7 +123,6 @@ def _read(path: Path) -> Corpus:
         form, corpus = _read_tables(files, path.name)
     elif (path / "splits.md").exists():
         form, corpus = "GUM", gdtb.read_gdtb(path)
-        corpus.find_language([document.text for document in corpus.documents.values()])
     elif conll_folders(path):
         form, corpus = "CoNLL", read_conll(path)
     elif suffixes & {".p1", ".p2", ".p3"}:
@@ -138,8 +138,7 @@ def _read(path: Path) -> Corpus:
             f"{path}: no corpus found. Give a CoNLL, GUM, PDTB Annotator or HIT-CDTB folder, "
             "a .rels file, or a table with the columns unit1, unit2 and label."
         )
-    corpus.name, corpus.format = path.name, form
-    return corpus
+    return replace(corpus, name=path.name, format=form)
 
 
 def _read_tables(files: list[Path], name: str) -> tuple[str, Corpus]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.senses import has_class
 from discourse_core.document import Relation, Span
 from discourse_core.errors import DiscourseError
@@ -51,13 +51,13 @@ def cuts_word(text: str, span: Span) -> bool:
 
 
 def keep_whole(
-    relations: Sequence[Relation], text: str, path: Path, corpus: Corpus, by_token: bool = False
+    relations: Sequence[Relation], text: str, path: Path, draft: Draft, by_token: bool = False
 ) -> list[Relation]:
     """The relations that can be used. The corpus is told of each one that cannot, and of damage."""
     kept = []
     for relation in relations:
         if relation.senses == ("Hypophora",):  # some corpora make it a sense, and PDTB 3 a type
-            corpus.skipped["Hypophora lines"] += 1
+            draft.skipped["Hypophora lines"] += 1
             continue
         if "Hypophora" in relation.senses:
             relation = replace(
@@ -77,18 +77,18 @@ def keep_whole(
         else:
             kept.append(relation)
             continue
-        corpus.skipped[f"relations with {problem}"] += 1
-        corpus.warnings.append(f"{path} line {relation.line}: left out, for {problem}. {remedy}.")
+        draft.skipped[f"relations with {problem}"] += 1
+        draft.warnings.append(f"{path} line {relation.line}: left out, for {problem}. {remedy}.")
     if not by_token:  # a token such as the "n't" of "didn't" starts inside a word
         missed = [r.line for r in relations if not all(fits(text, span) for span in r.spans)]
         # A stray space at the edge of a span does no harm.
         if len(missed) <= MOST_MISSES * len(relations):
             missed = [r.line for r in relations if any(cuts_word(text, span) for span in r.spans)]
-        report_misses(missed, len(relations), path, corpus)
+        report_misses(missed, len(relations), path, draft)
     return kept
 
 
-def report_misses(missed: Sequence[int], total: int, path: Path, corpus: Corpus) -> None:
+def report_misses(missed: Sequence[int], total: int, path: Path, draft: Draft) -> None:
     """Warn of a few relations whose offsets miss their words, and refuse a file full of them."""
     if missed:
         message = (
@@ -97,4 +97,4 @@ def report_misses(missed: Sequence[int], total: int, path: Path, corpus: Corpus)
         )
         if len(missed) > max(3, MOST_MISSES * total):
             raise DiscourseError(message)
-        corpus.warnings.append(message)
+        draft.warnings.append(message)

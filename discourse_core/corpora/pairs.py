@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.senses import spell
 from discourse_core.corpora.sheets import open_sheet
 from discourse_core.corpora.tables import Cells, column_name
@@ -29,39 +30,38 @@ def read_pair(place: str, first: str, second: str) -> UnitPair:
     return UnitPair(first, second)
 
 
-def read_type(row: Mapping[str, str], corpus: Corpus) -> str:
+def read_type(row: Mapping[str, str], draft: Draft) -> str:
     """A row's type in lower case, if it has one. The corpus is told of one that we do not know."""
     kind = (row.get("type") or row.get("reltype", "")).lower()
     if kind.strip("_") and kind not in TYPES | LEFT_OUT:
-        corpus.skipped[f"types {kind[:30]!r}, whose rows are read as Implicit"] += 1
+        draft.skipped[f"types {kind[:30]!r}, whose rows are read as Implicit"] += 1
     return kind
 
 
 def read_pairs(
-    paths: Sequence[Path], name: str, read: Callable[[Path, Corpus], Iterator[Labelled]]
+    paths: Sequence[Path], name: str, read: Callable[[Path, Draft], Iterator[Labelled]]
 ) -> Corpus:
     """A corpus of the rows that ``read`` finds in the files."""
-    corpus = Corpus(name, "", running_text=False)
+    draft = Draft(name)
     rows: dict[tuple[Path, str], list[Labelled]] = {}
     for path in paths:
-        seen = len(corpus.disrpt)
-        for row in read(path, corpus):
+        seen = len(draft.disrpt)
+        for row in read(path, draft):
             rows.setdefault((path, row[0].document), []).append(row)
-        for instance in corpus.disrpt[seen:]:  # a document may have no row with a sense
+        for instance in draft.disrpt[seen:]:  # a document may have no row with a sense
             rows.setdefault((path, instance.document), [])
+    file_of = {document: path.stem for path, document in rows}
+    draft.instances = [instance for found in rows.values() for instance, *_ in found]
+    draft.instances.sort(key=lambda instance: (file_of[instance.document], instance.line))
+    draft.find_language([f"{i.pair.first} {i.pair.second}" for i in draft.instances])
     for (path, document), found in rows.items():
-        corpus.instances += [instance for instance, *_ in found]
-        corpus.groups[document] = path.stem
-    corpus.instances.sort(key=lambda instance: (corpus.groups[instance.document], instance.line))
-    corpus.find_language([f"{i.pair.first} {i.pair.second}" for i in corpus.instances])
-    for (path, document), found in rows.items():
-        _add_document(corpus, document, found, path)
-    return corpus
+        _add_document(draft, document, found, path)
+    return draft.finish(running_text=False)
 
 
-def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
+def read_sheet(path: Path, draft: Draft) -> Iterator[Labelled]:
     """The rows of a CSV, TSV or Excel table."""
-    table = open_sheet(path, _columns, corpus.skipped)
+    table = open_sheet(path, _columns, draft.skipped)
     label = column_name(table.header[table.required[-1]])
     for line, row in table.by_name():
         place, sense = f"{path} line {line}", spell(row[label])
@@ -71,7 +71,7 @@ def read_sheet(path: Path, corpus: Corpus) -> Iterator[Labelled]:
         # Equal pairs get the same stand-in, so that a repeated row cannot be in two folds.
         group = zlib.crc32(f"{pair.first}\t{pair.second}".encode()) % GROUPS
         document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
-        kind = TYPES.get(read_type(row, corpus), "")
+        kind = TYPES.get(read_type(row, draft), "")
         yield Instance(pair, sense.lower(), document, line, kind), sense, True
 
 
@@ -81,7 +81,7 @@ def _columns(top_rows: list[Cells]) -> Sequence[str]:
     return "unit1", "unit2", "fine" if "fine" in names and "label" not in names else "label"
 
 
-def _add_document(corpus: Corpus, name: str, rows: Sequence[Labelled], path: Path) -> None:
+def _add_document(draft: Draft, name: str, rows: Sequence[Labelled], path: Path) -> None:
     """The units one after another, so that whatever reads relations can read these too."""
     text, relations = "", []
     for instance, sense, arg1_first in rows:
@@ -93,4 +93,4 @@ def _add_document(corpus: Corpus, name: str, rows: Sequence[Labelled], path: Pat
         relations.append(
             Relation(instance.type or "Implicit", (sense,), arg1, arg2, (), instance.line)
         )
-    corpus.add(read_document(text, corpus.language, name), relations, path)
+    draft.add(read_document(text, draft.language, name), relations, Origin(path, path.stem))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.hit import SUBTYPES
@@ -44,19 +45,19 @@ def sense_inventory(corpus: Corpus, senses: str | Sequence[str]) -> Sequence[str
     return [*map(under_class, SHARED_TASK_CHINESE)] if senses == "shared-task" else SUBTYPES
 
 
-def restrict_instances(corpus: Corpus, senses: Sequence[str] | None) -> None:
+def restrict_instances(corpus: Corpus, senses: Sequence[str] | None) -> Corpus:
     """In a corpus to be labelled, keep the instances whose label or class is in the inventory."""
     if not senses or LANGUAGES[corpus.language].task != "labelling":
-        return
+        return corpus
     wanted = {sense.lower() for sense in senses}
     kept = [i for i in corpus.instances if i.label in wanted or coarse(i.label) in wanted]
     if not kept:
         raise DiscourseError(
             f"{corpus.name}: no label is in the sense inventory. Set senses to all."
         )
-    if dropped := len(corpus.instances) - len(kept):
-        corpus.skipped["instances outside the sense inventory"] += dropped
-    corpus.instances = kept
+    dropped = len(corpus.instances) - len(kept)
+    corpus = corpus.skipping(dropped, "instances outside the sense inventory")
+    return replace(corpus, instances=kept)
 
 
 def restrict_part(part: Part, senses: Sequence[str] | None) -> Part:

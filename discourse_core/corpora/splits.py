@@ -1,7 +1,6 @@
 """Which documents of a corpus are for training, and which are held out."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,13 +12,14 @@ SPLITS = ("train", "dev", "test", "blind")
 WSJ = {"train": ["wsj_0[2-9]*", "wsj_1*", "wsj_2[01]*"], "dev": ["wsj_22*"], "test": ["wsj_23*"]}
 
 
-def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None = None) -> None:
+def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None = None) -> Corpus:
     """Split by the user's patterns; else as the corpus, its files or its WSJ sections say, if they do."""
+    splits = corpus.splits
     if patterns:
         if unknown := [split for split in patterns if split not in SPLITS]:
             raise DiscourseError(f"A split is named {unknown[0]!r}. Give {', '.join(SPLITS)}.")
-        corpus.splits = _match(corpus, patterns)
-        if empty := [split for split, names in corpus.splits.items() if not names]:
+        splits = _match(corpus, patterns)
+        if empty := [split for split, names in splits.items() if not names]:
             raise DiscourseError(
                 f"{corpus.name}: no document or folder matches the {empty[0]} split's patterns, "
                 f"{', '.join(patterns[empty[0]])}. Documents have names like {min(corpus.documents)}."
@@ -28,30 +28,29 @@ def assign_splits(corpus: Corpus, patterns: Mapping[str, Sequence[str]] | None =
         found = {split: names for split, names in guess.items() if names}
         whole = "train" in found and ("dev" in found or "test" in found)
         # A benchmark's file stays what its name says, even if it comes alone.
-        if not corpus.splits and (whole or corpus.disrpt):
-            corpus.splits = found
+        if not splits and (whole or corpus.disrpt):
+            splits = found
     owner: dict[str, str] = {}
-    for split, names in corpus.splits.items():
+    for split, names in splits.items():
         for name in names:
             if owner.setdefault(name, split) != split:
                 raise DiscourseError(
                     f"{corpus.name}: document {name} is in both {owner[name]} and {split}. "
                     "That leaks held-out data into training: keep it in one."
                 )
-    if owner and (unused := len(corpus.documents) - len(owner)):
-        corpus.skipped["documents in no split"] += unused
+    if owner:
+        corpus = corpus.skipping(len(corpus.documents) - len(owner), "documents in no split")
+    return replace(corpus, splits=splits)
 
 
-def deal_splits(corpus: Corpus) -> None:
+def deal_splits(corpus: Corpus) -> Corpus:
     """Make up splits for a corpus that has none."""
-    folds, corpus.dealt = corpus.folds(5), True
+    folds = corpus.folds(5)
+    splits: dict[str, list[str]] = {}
     for name in corpus.documents:
         split = {1: "dev", 2: "test"}.get(folds[name], "train")
-        corpus.splits.setdefault(split, []).append(name)
-    corpus.warnings.append(
-        f"{corpus.name}: no splits were given, so of every five documents one is dev and one "
-        "is test. Choose your own with --split."
-    )
+        splits.setdefault(split, []).append(name)
+    return replace(corpus, splits=splits, dealt=True)
 
 
 def for_experiments(corpus: Corpus) -> Corpus:
@@ -59,8 +58,8 @@ def for_experiments(corpus: Corpus) -> Corpus:
     if LANGUAGES[corpus.language].task != "labelling" or "train" not in corpus.splits:
         return corpus
     held_out = sum(len(corpus.splits[split]) for split in corpus.held_out)
-    note = Counter({"held-out documents, which discourse evaluate scores": held_out})
-    return replace(corpus.only(corpus.splits["train"]), skipped=corpus.skipped + note)
+    training = corpus.only(corpus.splits["train"])
+    return training.skipping(held_out, "held-out documents, which discourse evaluate scores")
 
 
 def split_named(group: str) -> str:
@@ -78,5 +77,5 @@ def _match(corpus: Corpus, patterns: Mapping[str, Sequence[str]]) -> dict[str, l
 
 
 def _by_group(corpus: Corpus) -> dict[str, list[str]]:
-    named = {name: split_named(group) for name, group in corpus.groups.items()}
+    named = {name: split_named(origin.group) for name, origin in corpus.origins.items()}
     return {split: [name for name in named if named[name] == split] for split in SPLITS}

@@ -65,8 +65,8 @@ def report(corpus: Corpus) -> str:
             "",
             f"It has no {'; no '.join(lacking)}. Experiments that need them will not run.",
         ]
-    if corpus.warnings:
-        lines += ["", *(f"warning: {warning}" for warning in corpus.warnings[:SHOWN_WARNINGS])]
-    if more := corpus.warnings[SHOWN_WARNINGS:]:
+    if corpus.cautions:
+        lines += ["", *(f"warning: {warning}" for warning in corpus.cautions[:SHOWN_WARNINGS])]
+    if more := corpus.cautions[SHOWN_WARNINGS:]:
         lines.append(f"… and {len(more):,} more; --json lists them all.")
-    return "\n".join([*lines, "", f"Usable, with {len(corpus.warnings):,} warnings."])
+    return "\n".join([*lines, "", f"Usable, with {len(corpus.cautions):,} warnings."])

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape as escape_html
 
+from discourse_core.document import single_spaced
+
 # Mid-tone colours, from Okabe and Ito's palette, read on light and dark pages alike.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#8a8a8a"
 
@@ -20,7 +22,7 @@ def plain(text: object) -> str:
     >>> print(plain("<b>*x*"))
     \<b\>\*x\*
     """
-    return re.sub(r"([\\`*_{}\[\]<>|$&!#~])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"([\\`*_{}\[\]<>|$&!#~])", r"\\\1", single_spaced(str(text)))
 
 
 @dataclass(frozen=True)

@@ -46,8 +46,8 @@ def draw_texts(texts: Iterable[Text], note: str = NOTE) -> Html:
     """Several texts under one legend."""
     sections, relations = [], list[Relation]()
     for text in texts:
-        title = f"<h2>{escape(text.title)}</h2>" * bool(text.title)
-        nothing = '<p class="dt-note">No relation found.</p>' * (not text.relations)
+        title = f"<h2>{escape(text.title)}</h2>" if text.title else ""
+        nothing = "" if text.relations else '<p class="dt-note">No relation found.</p>'
         language = escape_attribute(text.language)
         sections.append(f'<section lang="{language}">{title}{_marked(text)}{nothing}</section>')
         relations += text.relations
@@ -57,7 +57,7 @@ def draw_texts(texts: Iterable[Text], note: str = NOTE) -> Html:
     return Html(
         f'<style>{style}</style><script>{script}</script><div class="dt">{_legend(relations)}'
         f'<p class="dt-note">{escape(note)}</p><div class="dt-text">{"".join(sections)}</div>'
-        f"{_PANEL * bool(relations)}</div>"
+        f"{_PANEL if relations else ''}</div>"
     )
 
 
@@ -112,9 +112,13 @@ def _marked(given: Text) -> str:
             signs[at] = signs.get(at, "") + sign
     written = []
     for at, (start, end) in enumerate(pairwise(edges)):
-        attributes = marks.get(at, "") + " data-gap" * (start in gaps)
+        attributes = marks.get(at, "")
+        if start in gaps:
+            attributes += " data-gap"
         piece = f"<span data-piece{attributes}>{escape(text[start:end])}</span>"
-        written.append("</p><p>" * (start in starts) + signs.get(at, "") + piece)
+        if start in starts:
+            written.append("</p><p>")
+        written.append(signs.get(at, "") + piece)
     return f"<p>{''.join(written)}</p>"
 
 
@@ -149,21 +153,24 @@ def _legend(relations: Sequence[Relation]) -> str:
     order = [name for name in (*CLASSES, "other", "connective") if name in classes]
     by_class = "".join(choice("class", n, classes[n], f"dt-{n} dt-key") for n in order)
     by_type = "".join(choice("type", name, count) for name, count in types.most_common())
-    slider = (
-        '<label class="dt-scripted">Probability at least <input type="range" min="0" max="1" '
-        'step="0.05" value="0"> <output>0.00</output></label>'
-    ) * any(r.probability is not None for r in relations)
+    slider = key = ""
+    if any(r.probability is not None for r in relations):
+        slider = (
+            '<label class="dt-scripted">Probability at least <input type="range" min="0" max="1" '
+            'step="0.05" value="0"> <output>0.00</output></label>'
+        )
     senses = "".join(
         f"<li><strong>{escape(sense)}</strong> ({count:,}). {escape(explain(sense))}</li>"
         for sense, count in Counter(r.sense for r in relations if r.senses).most_common()
     )
-    key = (
-        "<details><summary>What the marks and senses mean</summary><p>A relation links two "
-        "stretches of text, its arguments Arg1 and Arg2. An Explicit one has a connective, such as "
-        "<i>because</i>, which is underlined. Any other has a small shape where its Arg2 begins. "
-        "The probability is the chance that both arguments and the sense are exactly right.</p>"
-        f"<ul>{senses}</ul></details>"
-    ) * bool(senses)
+    if senses:
+        key = (
+            "<details><summary>What the marks and senses mean</summary><p>A relation links two "
+            "stretches of text, its arguments Arg1 and Arg2. An Explicit one has a connective, such as "
+            "<i>because</i>, which is underlined. Any other has a small shape where its Arg2 begins. "
+            "The probability is the chance that both arguments and the sense are exactly right.</p>"
+            f"<ul>{senses}</ul></details>"
+        )
     return (
         f'<div class="dt-legend"><div role="group" aria-label="Class">{by_class}</div>'
         f'<div role="group" aria-label="Type">{by_type}</div><div>{slider}'

@@ -20,7 +20,9 @@ def form(document: Document, connective: Sequence[int]) -> str:
     """The connective in lower case, with an ellipsis for each gap."""
     words = []
     for at, index in enumerate(connective):
-        words += ["…"] * (at > 0 and index > connective[at - 1] + 1) + [document.words[index]]
+        if at > 0 and index > connective[at - 1] + 1:
+            words.append("…")
+        words.append(document.words[index])
     return " ".join(words).lower()
 
 

@@ -11,7 +11,7 @@ from discourse_core.corpora.records import Located, Record
 from discourse_core.corpora.senses import under_class
 from discourse_core.document import Document, Span
 from discourse_core.errors import DiscourseError
-from discourse_core.evaluation.characters import Misquoted, squeeze, translator
+from discourse_core.evaluation.characters import Misquoted, translator, visible
 from discourse_core.evaluation.scorer import Punctuation
 
 ON_EDGES = 0.9  # of bare offsets must fall on the edges of tokens, or they are another text's
@@ -68,9 +68,9 @@ def by_document(
     given = grouped_by_name(lines)
     names = match_names(given, texts)
     grouped: dict[str, list[Located]] = {}
-    squeezed = {n: squeeze(text) for n, text in texts.items()} if len(names) < len(given) else {}
+    unspaced = {n: visible(text) for n, text in texts.items()} if len(names) < len(given) else {}
     for name, own in given.items():
-        match = names.get(name) or _quoted_document(own, squeezed)
+        match = names.get(name) or _quoted_document(own, unspaced)
         if not match and not (strangers and names):
             raise DiscourseError(
                 f"{path} line {own[0].line}: the gold has no document {name[:200]!r}, and has names "
@@ -85,10 +85,10 @@ def by_document(
     return grouped
 
 
-def _quoted_document(lines: Sequence[Located], squeezed: Mapping[str, str]) -> str:
-    quotes = {squeeze(quote.text) for line in lines for part in line.quotes for quote in part}
+def _quoted_document(lines: Sequence[Located], unspaced: Mapping[str, str]) -> str:
+    quotes = {visible(quote.text) for line in lines for part in line.quotes for quote in part}
     longest = sorted(quotes - {""}, key=len)[-10:]
-    holding = [name for name, text in squeezed.items() if all(quote in text for quote in longest)]
+    holding = [name for name, text in unspaced.items() if all(quote in text for quote in longest)]
     return holding[0] if longest and len(holding) == 1 else ""
 
 

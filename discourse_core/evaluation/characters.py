@@ -21,7 +21,8 @@ class Misquoted(Exception):
         self.quote = quote
 
 
-def squeeze(text: str) -> str:
+def visible(text: str) -> str:
+    """The text without white space, or the invisible characters that editors add."""
     return "".join(_VISIBLE.findall(text))
 
 
@@ -52,14 +53,14 @@ def translator(quotes: Sequence[Quote], text: str) -> Callable[[Span], Span]:
     text = re.sub(r"\s", " ", text)  # as in the quotes
     if all(text[slice(*quote.span)] == quote.text for quote in quotes):
         return lambda span: span
-    stretches = [stretch for stretch in join(quotes) if squeeze(stretch.text)]
-    visible = [found.start() for found in _VISIBLE.finditer(text)]
+    stretches = [stretch for stretch in join(quotes) if visible(stretch.text)]
+    shown = [found.start() for found in _VISIBLE.finditer(text)]
     theirs: list[int] = []  # the offset of each visible character that was quoted
     ours: list[int] = []  # and of the same character in our text
-    for stretch, place in zip(stretches, _place(stretches, squeeze(text)), strict=True):
+    for stretch, place in zip(stretches, _place(stretches, visible(text)), strict=True):
         offsets = [stretch.span.start + found.start() for found in _VISIBLE.finditer(stretch.text)]
         theirs += offsets
-        ours += visible[place : place + len(offsets)]
+        ours += shown[place : place + len(offsets)]
 
     def translate(span: Span) -> Span:
         first, stop = bisect_left(theirs, span.start), bisect_left(theirs, span.end)
@@ -68,27 +69,27 @@ def translator(quotes: Sequence[Quote], text: str) -> Callable[[Span], Span]:
     return translate
 
 
-def _place(stretches: Sequence[Quote], squeezed: str) -> list[int]:
+def _place(stretches: Sequence[Quote], unspaced: str) -> list[int]:
     """Where each stretch starts in a text that has no white space.
 
     They keep their order. Where a text repeats itself, the best places are those that leave
     gaps most like the gaps between the stretches in the system's copy.
     """
     quoted = "".join(stretch.text for stretch in stretches)
-    density = len(squeeze(quoted)) / max(len(quoted), 1)
+    density = len(visible(quoted)) / max(len(quoted), 1)
     # Each way is (its misfit, where its last stretch ends, its places as a linked list).
     ways: list[tuple[float, int, Any]] = [(0, 0, None)]
     previous = 0
     for stretch in stretches:
-        letters, gap = squeeze(stretch.text), stretch.span.start - previous
+        letters, gap = visible(stretch.text), stretch.span.start - previous
         best: dict[int, tuple[float, int, Any]] = {}
         for misfit, end, places in ways:
-            for place in _occurrences(letters, squeezed, end, end + gap + SLACK):
+            for place in _occurrences(letters, unspaced, end, end + gap + SLACK):
                 total = misfit + abs(place - end - density * gap)
                 if place not in best or total < best[place][0]:
                     best[place] = total, place + len(letters), (place, places)
         if not best:
-            raise Misquoted(_first_difference(stretch, squeezed))
+            raise Misquoted(_first_difference(stretch, unspaced))
         ways, previous = nsmallest(BEAM, best.values(), key=lambda way: way[:2]), stretch.span.end
     found, places = [], ways[0][2]
     while places:
@@ -103,9 +104,9 @@ def _occurrences(letters: str, text: str, first: int, last: int) -> Iterator[int
         first += 1
 
 
-def _first_difference(stretch: Quote, squeezed: str) -> Quote:
+def _first_difference(stretch: Quote, unspaced: str) -> Quote:
     """The stretch from the first character at which it stops being part of the text."""
     sizes = range(1, len(stretch.text) + 1)
-    fitting = bisect_left(sizes, True, key=lambda n: squeeze(stretch.text[:n]) not in squeezed)
+    fitting = bisect_left(sizes, True, key=lambda n: visible(stretch.text[:n]) not in unspaced)
     skip = fitting % len(stretch.text)  # if all of it occurs, it is merely out of place
     return Quote(Span(stretch.span.start + skip, stretch.span.end), stretch.text[skip:])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from discourse_core.corpora.conll import PARSES, RELATIONS, find_file, read_documents
 from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.records import Located, Record, read_located, to_records
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import Sides, align_all, respell
@@ -76,7 +77,7 @@ def _against_file(
     gold, folder = [line.record for line in truths], gold_path.parent
     names, documents = {record.document for record in gold}, {}
     if find_file(folder, PARSES) and find_file(folder, ("raw",)):
-        documents = read_documents(folder, Corpus(folder.name, ""))
+        documents = read_documents(folder, Draft(folder.name))
     if names <= documents.keys():
         if gold_path.name.lower() not in RELATIONS:  # it may be some system's output too
             gold = align_all(truths, documents, gold_path)

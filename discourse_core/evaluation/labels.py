@@ -13,7 +13,7 @@ from discourse_core.corpora.tables import Cells, Row, column_name
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import match_names
-from discourse_core.evaluation.characters import squeeze
+from discourse_core.evaluation.characters import visible
 from discourse_core.evaluation.parts import describe_part, part_to_score
 from discourse_core.evaluation.summary import Evaluation, summarise_labels
 
@@ -68,7 +68,7 @@ def read_labels(path: Path, corpus: Corpus) -> dict[str, Labels]:
     if "predicted" in rows[0][1]:
         labels = _match_lines(rows, corpus, path)
         return {level_of(labels.values()): labels}
-    found = _match_texts(rows, gold_levels(corpus, corpus.groups.keys() | corpus.documents.keys()))
+    found = _match_texts(rows, gold_levels(corpus, corpus.documents))
     if not any(found.values()):
         raise DiscourseError(f"{path}: none of its pairs is in {corpus.name}. Check the gold.")
     return found
@@ -108,7 +108,7 @@ def _match_texts(rows: Sequence[Row], gold: Mapping[str, Sequence[Instance]]) ->
     """The labels of a table that repeats each pair's text. Equal pairs are taken in order."""
 
     def key(units: Iterable[str]) -> tuple[str, ...]:
-        return tuple(squeeze(unit).lstrip("'") for unit in units)  # we write '=x for =x
+        return tuple(visible(unit).lstrip("'") for unit in units)  # we write '=x for =x
 
     rels = "unit1txt" in rows[0][1]
     found: dict[str, Labels] = {}

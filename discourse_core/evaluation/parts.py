@@ -13,7 +13,7 @@ def named_parts(corpus: Corpus) -> dict[str, list[str]]:
     """The corpus's splits, its folds (``fold0`` to ``fold4``), and ``all``."""
     fold_of = corpus.folds(FOLDS)
     folds = {f"fold{k}": [n for n in corpus.documents if fold_of[n] == k] for k in range(FOLDS)}
-    parts = corpus.splits | folds | {"all": list(corpus.documents)}
+    parts = dict(corpus.splits) | folds | {"all": list(corpus.documents)}
     return {name: members for name, members in parts.items() if members}
 
 
@@ -57,7 +57,7 @@ def part_to_score(
 
 def describe_part(name: str, members: Collection[str], predicted: Collection[str]) -> list[str]:
     """Notes that say what is scored, and what is left out on either side."""
-    notes = [f"scored on {name}: {len(members):,} document{'s' * (len(members) != 1)}."]
+    notes = [f"scored on {name}: {len(members):,} document{'' if len(members) == 1 else 's'}."]
     if missing := set(members) - set(predicted):
         notes.append(
             f"nothing is predicted for {len(missing):,} of them, such as {min(missing)!r}, so their "

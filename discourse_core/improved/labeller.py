@@ -24,7 +24,7 @@ from discourse_core.improved.labelling.features import (
     forget,
     known_facts,
     links,
-    squeeze,
+    normalise,
 )
 from discourse_core.learning.arrays import Array, code
 from discourse_core.learning.features import Features, pick
@@ -65,15 +65,15 @@ class Labeller:
         """Each candidate link, with the probability that it is the connective."""
         if self.links is None:
             return []
-        pair, facts = squeeze(pair), tuple(self.facts)
+        pair, facts = normalise(pair), tuple(self.facts)
         chances = expit(self.links.scores(_link_features([pair], facts)).ravel()).tolist()
         return [(link, p) for (link, _), p in zip(links(pair, facts), chances, strict=True)]
 
     def features(self, pairs: Sequence[UnitPair]) -> Features:
-        squeezed, facts = [squeeze(pair) for pair in pairs], tuple(self.facts)
+        normalised, facts = [normalise(pair) for pair in pairs], tuple(self.facts)
         pick(dict.fromkeys(known_facts()), facts)  # refuses a model that needs any other
-        odds = self.links.scores(_link_features(squeezed, facts)).ravel() if self.links else None
-        return _features(squeezed, facts, odds, self.encoder)
+        odds = self.links.scores(_link_features(normalised, facts)).ravel() if self.links else None
+        return _features(normalised, facts, odds, self.encoder)
 
     def scores(self, pairs: Sequence[UnitPair]) -> Array:
         """A column for each class, then one for each subtype."""
@@ -145,7 +145,7 @@ def _features(
 
 
 def _gold_characters(instance: Instance) -> set[int]:
-    """Where the gold connective lies in the squeezed pair."""
+    """Where the gold connective lies in the normalised pair."""
     text = instance.pair.first + instance.pair.second
     _, place = remove(r"\s", text)
     inside = (at for span in instance.connective for at in range(*span) if 0 <= at < len(text))
@@ -172,7 +172,7 @@ def train_labeller(
     classes = sorted({coarse(label) for label in (*counts, *subtypes)})
     encoder = load_frozen(encoder).base if encoder else None  # pinned to its present weights
     everything = [*instances, *extra]
-    pairs = [squeeze(instance.pair) for instance in everything]
+    pairs = [normalise(instance.pair) for instance in everything]
     folds = np.unique([instance.document for instance in everything], return_inverse=True)[1] % 3
 
     link_model, odds, facts = None, None, known_facts()

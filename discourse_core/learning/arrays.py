@@ -11,7 +11,7 @@ Array = NDArray[Any]
 Columns = dict[str, Array]
 
 
-class Table:
+class ParallelArrays:
     """A base for dataclasses whose fields are columns of one length, or tables themselves."""
 
     def __len__(self) -> int:
@@ -23,7 +23,9 @@ class Table:
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:
         columns = zip(*(vars(table).values() for table in tables), strict=True)
-        return cls(*(c[0].join(c) if isinstance(c[0], Table) else np.hstack(c) for c in columns))
+        return cls(
+            *(c[0].join(c) if isinstance(c[0], ParallelArrays) else np.hstack(c) for c in columns)
+        )
 
 
 def take(columns: Columns, rows: Array) -> Columns:

@@ -48,11 +48,12 @@ def _line(text: str, relation: Relation) -> str:
         return ";".join(f"{start}..{end}" for start, end in spans)
 
     sense = re.sub(r"\+(belief|speechact)", lambda found: found[0].title(), relation.sense)
+    sense = "" if relation.type == "EntRel" else sense.replace("Speechact", "SpeechAct")
     fields = {
         0: relation.type,
         ANNOTATOR.connective: listed(relation.connective),
         CONNECTIVE_TEXT: re.sub(r"[\s|…]+", " ", quote(text, relation.connective)),
-        ANNOTATOR.senses[0]: sense.replace("Speechact", "SpeechAct") * (relation.type != "EntRel"),
+        ANNOTATOR.senses[0]: sense,
         ANNOTATOR.arg1: listed(relation.arg1),
         ANNOTATOR.arg2: listed(relation.arg2),
         POSITION: listed(relation.connective) or str(relation.arg2[0].start),

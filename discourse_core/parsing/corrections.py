@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from discourse_core.corpora.annotator import merge_senses, read_spans
 from discourse_core.corpora.conll import PARSES, RELATIONS, find_file
-from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus
+from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
-from discourse_core.corpora.load import digest, load_corpus, prepare
+from discourse_core.corpora.load import corpus_digest, load_corpus, prepare
 from discourse_core.corpora.offsets import keep_whole
 from discourse_core.corpora.records import read_json_lines, read_span
 from discourse_core.corpora.senses import spell
@@ -57,18 +58,19 @@ def load_any(
     file = Path(path).expanduser()
     if not (file.is_file() and _is_output(file)):
         return load_corpus(path, language, splits)
-    corpus = Corpus(file.name, "", format=CORRECTED, digest=digest(file))
+    draft = Draft(file.name)
     entries: dict[str, list[Entry]] = {}
-    for entry in read_json_lines(file, _entry) if _is_json(file) else _rows(file, corpus):
+    for entry in read_json_lines(file, _entry) if _is_json(file) else _rows(file, draft):
         entries.setdefault(entry.document, []).append(entry)
     texts = _texts(file, {name: own[0].line for name, own in entries.items()}, column)
-    corpus.find_language(list(texts.values()))
+    draft.find_language(list(texts.values()))
     for name, text in texts.items():
-        relations = list(_relations(entries[name], text, file, corpus))
-        relations = keep_whole(relations, text, file, corpus, by_token=True)
-        corpus.add(read_document(text, corpus.language, name), merge_senses(relations), file)
-    add_instances(corpus)
-    corpus.splits = {"train": list(corpus.documents)}  # corrections are made to be learned from
+        relations = list(_relations(entries[name], text, file, draft))
+        relations = keep_whole(relations, text, file, draft, by_token=True)
+        draft.add(read_document(text, draft.language, name), merge_senses(relations), Origin(file))
+    add_instances(draft)
+    draft.splits = {"train": list(draft.documents)}  # corrections are made to be learned from
+    corpus = draft.finish(format=CORRECTED, digest=corpus_digest(file))
     return prepare(corpus, language, splits)
 
 
@@ -94,9 +96,9 @@ def _is_output(path: Path) -> bool:
     return _is_json(path) or any(set(COLUMNS) <= set(row) for row in cells)
 
 
-def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
+def _rows(path: Path, draft: Draft) -> Iterator[Entry]:
     stale = []
-    for line, cells in open_sheet(path, COLUMNS, corpus.skipped).by_name():
+    for line, cells in open_sheet(path, COLUMNS, draft.skipped).by_name():
         row = {name: re.sub(r"""^'(?=[\s"]*[-+=@])""", "", cell) for name, cell in cells.items()}
         place = f"{path} line {line}"
         if not row["document"]:
@@ -114,7 +116,7 @@ def _rows(path: Path, corpus: Corpus) -> Iterator[Entry]:
         )
         yield Entry(line, row["document"], row["type"], row["sense"].split(";"), parts, near)
     if stale:
-        corpus.warnings.append(
+        draft.warnings.append(
             f"{path} line {stale[0]}: in {len(stale):,} rows the class is not that of the sense. "
             "The sense is what is learned."
         )
@@ -152,14 +154,12 @@ def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str
     return texts
 
 
-def _relations(
-    entries: Sequence[Entry], text: str, path: Path, corpus: Corpus
-) -> Iterator[Relation]:
+def _relations(entries: Sequence[Entry], text: str, path: Path, draft: Draft) -> Iterator[Relation]:
     for entry in entries:
         place, kind = f"{path} line {entry.line}", entry.type.strip().lower()
         senses = tuple(filter(None, map(spell, entry.senses)))
         if kind in LEFT_OUT:
-            corpus.skipped[f"{LEFT_OUT[kind]} lines"] += 1
+            draft.skipped[f"{LEFT_OUT[kind]} lines"] += 1
             continue
         if kind not in TYPES:
             raise DiscourseError(

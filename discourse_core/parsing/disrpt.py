@@ -53,7 +53,9 @@ def relabel(path: Path, choice: Choice, jobs: int, scheduler: str | None) -> Ite
     name = name_of(path)
     skipped: Counter[str] = Counter()
     table = open_sheet(path, ("unit1_txt", "unit2_txt"), skipped)
-    header = table.header + ["label"] * ("label" not in map(column_name, table.header))
+    header = list(table.header)
+    if "label" not in map(column_name, header):
+        header.append("label")
     names = [column_name(title) for title in header]
     rows = [(cells + [""] * len(names))[: len(names)] for _, cells in table.rows]
     pairs = {}

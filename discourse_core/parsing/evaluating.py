@@ -23,7 +23,7 @@ from discourse_core.parsing.corrections import load_any
 from discourse_core.parsing.disrpt import choose_label
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows
-from discourse_core.parsing.storage import Model, digest
+from discourse_core.parsing.storage import Model, text_digest
 from discourse_core.parsing.systems import DEFAULT
 from discourse_core.text.languages import LANGUAGES
 
@@ -76,7 +76,7 @@ def evaluate(
         notes.append(f"the model was trained on {len(seen):,} other documents, which are left out.")
     found = _parse(corpus.select(names), choice) if parsing else _label(corpus, set(names), choice)
     notes += [f"the corpus's reader left out {n:,} {why}." for why, n in corpus.skipped.items()]
-    if damaged := len(corpus.warnings) - corpus.dealt:
+    if damaged := len(corpus.warnings):
         notes.append(f"the corpus has {damaged:,} warnings, which discourse check lists.")
     found.notes[:0] = [*describe_part(title, names, names), *notes]
     return found
@@ -90,7 +90,8 @@ def training_documents(model: Model, corpus: Corpus, parsing: bool) -> tuple[set
         return {
             name
             for name, document in corpus.documents.items()
-            if digest(document.text) in texts or (not corpus.running_text and digest(name) in texts)
+            if text_digest(document.text) in texts
+            or (not corpus.running_text and text_digest(name) in texts)
         }, []
     # Format 1 names only the corpus. Training took its train split, or all of a Chinese one.
     if model.corpus == corpus.name:

@@ -33,7 +33,8 @@ def name_features(model: dict[str, Any]) -> None:
         name(tagger["heads"], "heads")
         name(stages["boundaries"], "boundaries" + tree)
         name(stages["connectives"]["model"], "connectives" + tree)
+        vectors = ["ranking's vectors"] if parser["encoder"] else []
         for ranker in stages["explicit"], stages["non_explicit"]:
-            name(ranker, "ranking" + tree, *["ranking's vectors"] * bool(parser["encoder"]))
+            name(ranker, "ranking" + tree, *vectors)
         for senses in stages["senses"]["models"]:
             name(senses, "senses" + tree)

@@ -75,13 +75,15 @@ def as_text(results: Iterable[Result]) -> Iterator[str]:
     found = True
     for window, rows, _ in numbered(results):
         if window.offset == 0:
-            yield from ["Nothing found.\n"] * (not found)
+            if not found:
+                yield "Nothing found.\n"
             yield f"== {printable(window.name)} =="
             found = False
         for number, row in rows:
             found = True
             yield f"{number + 1}. {row}"
-    yield from ["Nothing found."] * (not found)
+    if not found:
+        yield "Nothing found."
 
 
 def json_row(window: Window, document: Document, relation: Relation) -> tuple[str, list[Any]]:

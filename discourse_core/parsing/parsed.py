@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from discourse_core.corpora.tables import column_name
 from discourse_core.display.text import draw_text
-from discourse_core.document import Relation, Spans, coarse, quote
+from discourse_core.document import Relation, Spans, coarse, quote, single_spaced
 from discourse_core.parsing.windows import Result
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def table_row(text: str, relation: Relation, language: str, offset: int = 0) -> 
     parts = relation.connective, relation.arg1, relation.arg2
     sense = relation.sense if relation.senses else ""
     return (
-        *(" ".join(quote(text, spans).split()) for spans in parts),
+        *(single_spaced(quote(text, spans)) for spans in parts),
         *(relation.type, coarse(sense), sense, relation.probability, language),
         offset + min(span.start for span in relation.spans),
         offset + max(span.end for span in relation.spans),

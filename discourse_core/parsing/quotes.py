@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from discourse_core.corpora.offsets import cuts_word
-from discourse_core.document import Span, Spans, quote
+from discourse_core.document import Span, Spans, quote, without_spaces
 from discourse_core.errors import DiscourseError
 
 _NOT_IN_A_WORD = r"(?!(?<=[A-Za-z])[A-Za-z])"
@@ -85,7 +85,7 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
 
 def _search(pieces: Sequence[str], text: str, flags: int) -> list[Spans]:
     """Each place of the first piece, with the next place of each later one, however it is spaced."""
-    loose = (r"\s*".join(map(_however_typed, "".join(piece.split()))) for piece in pieces)
+    loose = (r"\s*".join(map(_however_typed, without_spaces(piece))) for piece in pieces)
     first, *later = (re.compile(_NOT_IN_A_WORD + words + _NOT_IN_A_WORD, flags) for words in loose)
     options = []
     for start in first.finditer(text):

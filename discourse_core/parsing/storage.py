@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from discourse_core.document import without_spaces
 from discourse_core.encoder.calibration import Curve
 from discourse_core.encoder.parser import NetworkParser
 from discourse_core.errors import DiscourseError
@@ -51,17 +52,17 @@ class Model:
     labeller_texts: list[str] = field(default_factory=list)
 
 
-def digest(text: str) -> str:
+def text_digest(text: str) -> str:
     """A fingerprint of a text, whatever its white space. The text cannot be read from it.
 
-    >>> digest("It rained .") == digest("It\\nrained.")
+    >>> text_digest("It rained .") == text_digest("It\\nrained.")
     True
     """
-    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:16]
+    return hashlib.sha256(without_spaces(text).encode(errors="replace")).hexdigest()[:16]
 
 
-def digests(texts: Iterable[str]) -> list[str]:
-    return sorted({digest(text) for text in texts if text.strip()})
+def text_digests(texts: Iterable[str]) -> list[str]:
+    return sorted({text_digest(text) for text in texts if text.strip()})
 
 
 _PARTS = (

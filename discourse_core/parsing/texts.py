@@ -52,7 +52,7 @@ def read_texts(path: str | Path, column: str | None = None) -> "pd.DataFrame":
 
 def find_inputs(paths: Sequence[Path], column: str | None, faults: Faults) -> list[Path]:
     """The files to read. A folder's tables are among them only if a column is named."""
-    return find_files(paths, TEXTS + TABLES * bool(column), faults)
+    return find_files(paths, TEXTS + TABLES if column else TEXTS, faults)
 
 
 def read_inputs(paths: Sequence[Path], column: str | None, faults: Faults) -> Iterator[Input]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.instances import make_instance
 from discourse_core.corpora.written import across_sentences, as_written
-from discourse_core.document import Document, Relation
+from discourse_core.document import Document, Relation, without_spaces
 from discourse_core.encoder.parser import NetworkParser
 from discourse_core.encoder.recipe import FURTHER, Recipe
 from discourse_core.encoder.training import fine_tune
@@ -15,7 +15,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import train_labeller
 from discourse_core.improved.parser import Parser, train_parser
 from discourse_core.parsing.models import Choice
-from discourse_core.parsing.storage import Model, digests
+from discourse_core.parsing.storage import Model, text_digests
 from discourse_core.text import simplify
 from discourse_core.text.languages import LANGUAGES
 
@@ -29,7 +29,7 @@ def mend_paired_causes(corpus: Corpus) -> Corpus:
     """
 
     def mended(text: str, relation: Relation) -> Relation:
-        words = ["".join(simplify(text[start:end]).split()) for start, end in relation.connective]
+        words = [without_spaces(simplify(text[start:end])) for start, end in relation.connective]
         if len(words) == 2 and words[0] in ("因为", "由于") and relation.arg1 < relation.arg2:
             return replace(
                 relation, senses=tuple(s.replace(".Reason", ".Result") for s in relation.senses)
@@ -143,4 +143,4 @@ def _prepare(
 
 def _fingerprints(documents: Iterable[Document]) -> list[str]:
     """Of each text and each name. Pairs cut from a document, as in DISRPT, keep only its name."""
-    return digests(key for document in documents for key in (document.text, document.id))
+    return text_digests(key for document in documents for key in (document.text, document.id))

@@ -104,9 +104,11 @@ def _batches(items: Iterable[Item], length: Callable[[Item], int]) -> Iterator[l
                 yield batch
                 batch, size = [], 0
     except DiscourseError:  # what came before a bad input is still good
-        yield from [batch] * bool(batch)
+        if batch:
+            yield batch
         raise
-    yield from [batch] * bool(batch)
+    if batch:
+        yield batch
 
 
 def parse_windows(

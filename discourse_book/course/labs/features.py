@@ -28,13 +28,13 @@ IDEAS = 2  # the fewest that a hand-in may have
 def practice_corpus() -> Corpus:
     """Invented pairs that never repeat, so that a labeller cannot learn them by heart."""
     written = yaml.safe_load(Path(__file__).with_name("practice.yml").read_text("utf-8"))
-    corpus = Corpus("the practice set", CHINESE.code, source="sample")
+    instances = []
     for label, sentences in written.items():
         for line, sentence in enumerate(sentences.split()):
             first, second = sentence.split("|")
             pair = UnitPair(f"{first}，", f"{second}。")
-            corpus.instances.append(Instance(pair, label, f"practice{line:02}", line))
-    return corpus
+            instances.append(Instance(pair, label, f"practice{line:02}", line))
+    return Corpus("the practice set", CHINESE.code, instances=instances, source="sample")
 
 
 class Bench:

@@ -11,7 +11,7 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.instances import inside_sentence
 from discourse_core.corpora.senses import has_class, in_text_order
 from discourse_core.document import Document, Relation, Span, UnitPair, coarse
-from discourse_core.evaluation.characters import squeeze
+from discourse_core.evaluation.characters import visible
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.text import simplify
 
@@ -34,7 +34,7 @@ def paired_causes(part: Part) -> Counter[str]:
     """Where the gold puts the reason in 因为…所以 ("because … so"), whose words put it first."""
     places: Counter[str] = Counter()
     for document, relation in part.flat():
-        words = [squeeze(simplify(document.quote([span]))) for span in relation.connective]
+        words = [visible(simplify(document.quote([span]))) for span in relation.connective]
         if words == ["因为", "所以"]:
             label = in_text_order(relation.sense, relation.arg1 < relation.arg2)
             places[label.partition(".reason-")[2] or "other"] += 1

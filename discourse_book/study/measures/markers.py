@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from discourse_core.chinese.lexicon import lexicon
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve, tie_order
 from discourse_core.corpora.corpus import Instance
-from discourse_core.document import EXPLICIT
+from discourse_core.document import EXPLICIT, without_spaces
 from discourse_core.evaluation.intervals import Bootstrap, Estimate
 from discourse_core.text import simplify
 
@@ -16,7 +16,7 @@ def with_connective(instances: Sequence[Instance]) -> list[Instance]:
 
 def connective_words(instance: Instance) -> tuple[str, ...]:
     text = simplify(instance.pair.first + instance.pair.second)
-    return tuple("".join(text[start:end].split()) for start, end in instance.connective)
+    return tuple(without_spaces(text[start:end]) for start, end in instance.connective)
 
 
 def coverage(instances: Sequence[Instance], seed: int = 0) -> Estimate:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from discourse_core.document import single_spaced
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.intervals import RESAMPLES, Bootstrap, Estimate, divide
 
@@ -85,5 +86,5 @@ def concordance(relations: pd.DataFrame, texts: pd.Series, width: int = 60) -> p
         if text[last : last + 1].isalnum():
             after = re.sub(r"(?a)\w+$", "", after)
         parts = before, text[start:end], after
-        rows.append([*(" ".join(part.split()) for part in parts), relation.sense.split(".", 1)[-1]])
+        rows.append([*(single_spaced(part) for part in parts), relation.sense.split(".", 1)[-1]])
     return pd.DataFrame(rows, columns=["before", "connective", "after", "sense"])

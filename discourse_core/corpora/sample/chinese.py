@@ -3,7 +3,8 @@
 import random
 import re
 
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.sample import read_topics
 from discourse_core.document import Relation, Span
@@ -14,7 +15,7 @@ TALKS, RELATIONS = 15, 45
 
 
 def chinese_sample() -> Corpus:
-    corpus, draw = Corpus("the bundled sample", CHINESE.code, source="sample"), random.Random(0)
+    draft, draw = Draft("the bundled sample", CHINESE.code), random.Random(0)
     topics = read_topics("chinese.yml")
     weights = [len(topic["wordings"]) + 2 for topic in topics]
     for talk in range(TALKS):
@@ -31,6 +32,6 @@ def chinese_sample() -> Corpus:
             arg1, arg2, connective = map(tuple, spans.values())
             kind = "Explicit" if connective else "Implicit"
             relations.append(Relation(kind, (sense,), arg1, arg2, connective, line))
-        corpus.add(read_document(text, CHINESE.code, f"sample{talk:02}"), relations)
-    add_instances(corpus)
-    return corpus
+        draft.add(read_document(text, CHINESE.code, f"sample{talk:02}"), relations, Origin())
+    add_instances(draft)
+    return draft.finish(source="sample")

@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
-from discourse_core.corpora.corpus import Corpus
+from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.sample import read_topics
 from discourse_core.document import Document, Relation, Span
 from discourse_core.text.languages import ENGLISH
@@ -64,7 +65,8 @@ def _sentences(shape: str, connective: str, a: str, b: str) -> list[list[Phrase]
         return [[first], [_clause(b, "Arg2")]]
     cue = Phrase("RB", connective, "advmod") if shape == "adverb" else _nominal(connective, "obl")
     cue.role = "Arg2" if shape == "altlex" else "Conn"
-    return [[first], [cue, *[comma] * (shape != "altlex"), _clause(b, "Arg2")]]
+    opening = [cue] if shape == "altlex" else [cue, comma]
+    return [[first], [*opening, _clause(b, "Arg2")]]
 
 
 @dataclass
@@ -92,7 +94,8 @@ class _Writer:
         role = phrase.role or role
         if isinstance(word := phrase.content, str):
             word, self.opening = word[0].upper() + word[1:] if self.opening else word, False
-            self.text += " " * (word.isalpha() and self.text[-1:] not in "\n")
+            if word.isalpha() and self.text[-1:] not in "\n":
+                self.text += " "
             self.tokens.append(Span(len(self.text), len(self.text) + len(word)))
             self.text += word
             self.tags.append(phrase.label)
@@ -105,7 +108,7 @@ class _Writer:
 
 
 def english_sample() -> Corpus:
-    corpus, draw = Corpus("the bundled sample", ENGLISH.code, source="sample"), random.Random(0)
+    draft, draw = Draft("the bundled sample", ENGLISH.code), random.Random(0)
     topics = read_topics("english.yml")
     for split, size in SPLITS.items():
         for number in range(size):
@@ -133,6 +136,6 @@ def english_sample() -> Corpus:
                 if kind == "Explicit":
                     marker = document.spans(document.trim(document.indices(marker)))
                 relations.append(Relation(kind, (sense,), arg1, arg2, marker, line))
-            corpus.add(document, relations)
-            corpus.splits.setdefault(split, []).append(document.id)
-    return corpus
+            draft.add(document, relations, Origin())
+            draft.splits.setdefault(split, []).append(document.id)
+    return draft.finish(source="sample")

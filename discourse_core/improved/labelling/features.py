@@ -12,7 +12,7 @@ from math import log2
 
 from discourse_core.chinese.linking import Link, find_links, major_marker, resolve
 from discourse_core.chinese.words import thesaurus, tokens
-from discourse_core.document import UnitPair, is_punctuation
+from discourse_core.document import UnitPair, is_punctuation, without_spaces
 from discourse_core.learning.arrays import code
 from discourse_core.text import simplify, tag_chinese
 
@@ -28,9 +28,9 @@ Tagged = list[tuple[str, str]]
 Facts = dict[str, object]
 
 
-def squeeze(pair: UnitPair) -> UnitPair:
+def normalise(pair: UnitPair) -> UnitPair:
     """The pair in simplified script with no white space, so that segmentation makes no difference."""
-    return UnitPair(*(simplify("".join(unit.split())) for unit in (pair.first, pair.second)))
+    return UnitPair(*(simplify(without_spaces(unit)) for unit in (pair.first, pair.second)))
 
 
 def forget() -> None:
@@ -81,7 +81,7 @@ def _facts(pair: UnitPair, first: list[Tagged], second: list[Tagged]) -> tuple[F
     words1, tags1 = zip(*chain(*first), strict=True)
     words2, tags2 = zip(*chain(*second), strict=True)
     a, b = "".join(words1), "".join(words2)
-    mark = pair.first[-1:] * is_punctuation(pair.first[-1:])
+    mark = pair.first[-1:] if is_punctuation(pair.first[-1:]) else ""
     edges: Facts = {
         f"unit {n}'s {which} clause's {end} word": word
         for n, unit in ((1, first), (2, second))
@@ -111,7 +111,7 @@ def _facts(pair: UnitPair, first: list[Tagged], second: list[Tagged]) -> tuple[F
 
 @lru_cache(CACHED)
 def bags(pair: UnitPair, facts: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
-    """The codes in each of ``BAGS``, for a squeezed pair."""
+    """The codes in each of ``BAGS``, for a normalised pair."""
     first, second = _clauses(pair.first), _clauses(pair.second)
     one, two = list(chain(*first)), list(chain(*second))
     a, b = ("".join(word for word, _ in unit) for unit in (one, two))
@@ -139,7 +139,7 @@ def bags(pair: UnitPair, facts: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
 
 @lru_cache(CACHED)
 def links(pair: UnitPair, facts: tuple[str, ...]) -> Sequence[tuple[Link, tuple[int, ...]]]:
-    """Every candidate link of a squeezed pair, with the codes of its context."""
+    """Every candidate link of a normalised pair, with the codes of its context."""
     found, described = find_links(pair), []
     for link, context in zip(found, _contexts(pair, found), strict=True):
         own = list(_own(context, facts))

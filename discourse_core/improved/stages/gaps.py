@@ -61,7 +61,7 @@ class Gaps:
             "next tag": words.near(words.tag, at, 1),
             "opener": words.word[opener],
             "length": rough(closer - opener),
-            "connective": form[marker] * (marker < closer),  # the first in its clause
+            "connective": np.where(marker < closer, form[marker], 0),  # the first in its clause
         }
         self.facts = {"mark": 2 * np.append(0, words.after) + np.append(words.opens, True)}
         self.facts["mark"][words.new_document] = 1

@@ -225,5 +225,5 @@ def _shared(words: Words, found: Candidates) -> Array:
     apart, shared = found.sentences_apart(words), np.zeros(len(found), int)
     for distance in range(1, apart.max(initial=0) + 1):
         total = running_total(back == distance)
-        shared += (total[found.stop2] - total[found.start2]) * (apart == distance)
+        shared += np.where(apart == distance, total[found.stop2] - total[found.start2], 0)
     return shared

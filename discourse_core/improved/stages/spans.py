@@ -10,7 +10,7 @@ import numpy as np
 
 from discourse_core.document import unbroken
 from discourse_core.improved.stages.words import Words
-from discourse_core.learning.arrays import Array, Columns, Table, take
+from discourse_core.learning.arrays import Array, Columns, ParallelArrays, take
 
 Piece = tuple[int, int]  # a start and a stop
 Parts = tuple[Piece, Piece]  # of a connective, as in "if … then"; the later is mostly empty
@@ -46,7 +46,7 @@ def parts_of(rows: Array) -> Parts:
 
 
 @dataclass
-class Connectives(Table):
+class Connectives(ParallelArrays):
     """A row for each connective. Where a relation has none, both parts are empty."""
 
     start: Array
@@ -87,12 +87,12 @@ class Connectives(Table):
         form = np.zeros(len(self), np.int64)
         for start, stop in (self.start, self.stop), (self.later_start, self.later_stop):
             for at in (start + offset for offset in range(FORM_WORDS)):
-                form = form * 31 + words.word.take(at, mode="clip") * (at < stop)
+                form = form * 31 + np.where(at < stop, words.word.take(at, mode="clip"), 0)
         return form
 
 
 @dataclass
-class Candidates(Table):
+class Candidates(ParallelArrays):
     """A row for each possible relation.
 
     Arg2 is ``start2:stop2``. Arg1 is ``start1:stop1`` less Arg2, so it may lie before Arg2, after it

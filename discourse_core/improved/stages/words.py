@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from discourse_core.document import Document, Span, is_punctuation
+from discourse_core.document import Document, Span, is_punctuation, without_spaces
 from discourse_core.learning.arrays import (
     Array,
     Columns,
@@ -30,7 +30,7 @@ _PLAIN = str.maketrans("’‘“”–，：；？！（）", "''\"\"—,:;?!()
 
 def normalise(word: str) -> str:
     word = word.lower().translate(_PLAIN).replace("``", '"').replace("''", '"').replace("--", "—")
-    return simplify("".join(word.split())) if HAN.search(word) else word
+    return simplify(without_spaces(word)) if HAN.search(word) else word
 
 
 class Spelling(NamedTuple):

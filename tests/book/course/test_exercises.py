@@ -143,7 +143,7 @@ def test_an_odd_answer_is_refused_with_no_crash_and_no_false_hint(name):
     odd = [None, ..., "", [], {}, [[1], [2, 3]], object(), math.nan, 1j, np.eye(2), [None], "²"]
     functions = [lambda: 1, lambda *_: 1 / 0, lambda *_: count(), *(lambda *_, v=v: v for v in odd)]
     exercise = EXERCISES[name]
-    for answer in odd + functions * isinstance(exercise, Function):
+    for answer in odd + functions if isinstance(exercise, Function) else odd:
         outcome = check(name, answer)
         assert not outcome and not any(hint in outcome.message for hint in exercise.mistakes)
 

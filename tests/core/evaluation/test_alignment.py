@@ -22,7 +22,7 @@ SPACINGS = {
     "the same": lambda text: list(text),
     "spaced punctuation": lambda text: [f" {c}" if c in ".,'" else c for c in text],
     "Windows, with a mark": lambda text: [
-        "\ufeff" * (not at) + c.replace("\n", "\r\n") for at, c in enumerate(text)
+        ("" if at else "\ufeff") + c.replace("\n", "\r\n") for at, c in enumerate(text)
     ],
     "no spaces": lambda text: [c.strip() for c in text],
 }

@@ -13,7 +13,7 @@ from discourse_core.improved.parser import train_parser
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.improved.stages.words import Words
 from discourse_core.parsing.models import Choice
-from discourse_core.parsing.storage import digest
+from discourse_core.parsing.storage import text_digest
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +151,7 @@ def test_a_label_s_subtype_is_of_its_class_and_batches_change_nothing(monkeypatc
 
 def test_the_shipped_chinese_parser_on_the_fold_that_it_never_saw(ted):
     model, part = Choice().model("zh"), written_fold(ted)
-    assert not any(digest(document.text) in model.parser_texts for document in part.documents)
+    assert not any(text_digest(document.text) in model.parser_texts for document in part.documents)
     predicted = model.parser.predict(part.documents)
     assert ParserReport(part, predicted).f1().value > 0.2
     assert model.parser.candidate_recall(part) > 0.85

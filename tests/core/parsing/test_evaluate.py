@@ -9,7 +9,7 @@ from writers import write_conll, write_hit
 import discourse_core
 from discourse_core.corpora.load import load_corpus
 from discourse_core.parsing.evaluating import training_documents
-from discourse_core.parsing.storage import Model, digests, load_model, save_model
+from discourse_core.parsing.storage import Model, load_model, save_model, text_digests
 from discourse_core.parsing.training import train_model
 
 STORED = Path(__file__).parents[2] / "stored"
@@ -49,7 +49,7 @@ def test_it_warns_of_training_documents_even_in_another_format(conll, own_model,
 def test_with_no_test_split_it_scores_what_the_model_has_not_seen(chinese, tmp_path):
     model = load_model(STORED / "zh-format1.npz")
     seen = [d.text for d in chinese.documents.values() if chinese.folds()[d.id] != 4]
-    model.parser_texts = digests(seen)
+    model.parser_texts = text_digests(seen)
     save_model(model, tmp_path / "zh.npz")
     default, fold = (
         discourse_core.evaluate(chinese, model=tmp_path / "zh.npz", split=split)

@@ -103,7 +103,7 @@ def test_a_model_knows_its_training_texts_by_digest(english, tmp_path):
     known = storage.load_model(tmp_path / "m.npz").parser_texts
     for split, expected in ("train", True), ("dev", False):
         for document in english.part(split).documents:
-            assert (storage.digest(document.text.replace(" ", "\n ")) in known) == expected
+            assert (storage.text_digest(document.text.replace(" ", "\n ")) in known) == expected
 
 
 def test_a_format_1_model_with_an_encoder_still_gives_its_answers(monkeypatch):

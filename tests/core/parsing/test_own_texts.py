@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discourse_core import DiscourseError, label, label_many, parse, parse_many, read_texts
-from discourse_core.corpora.load import digest
+from discourse_core.corpora.load import corpus_digest
 from discourse_core.files import assuming_encoding
 from discourse_core.parsing import pairs, windows
 
@@ -188,8 +188,8 @@ def test_a_given_encoding_is_used_for_what_is_not_unicode(tmp_path, discourse):
 def test_another_encoding_is_another_corpus():
     path = CASES / "text/en-gb18030.txt"
     with assuming_encoding("gb18030"):
-        given = digest(path)
-    assert given != digest(path)
+        given = corpus_digest(path)
+    assert given != corpus_digest(path)
 
 
 def test_markup_is_in_no_argument():

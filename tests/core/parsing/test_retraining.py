@@ -17,7 +17,7 @@ from discourse_core.corpora.combine import training_corpus
 from discourse_core.document import Span
 from discourse_core.parsing.corrections import load_any
 from discourse_core.parsing.quotes import Quoted, place_parts
-from discourse_core.parsing.storage import digest, load_model
+from discourse_core.parsing.storage import load_model, text_digest
 
 TEXTS = {
     "a.txt": "We left early because it was raining. The train was late.\r\n\r\nIf it snows, we will stay 🙂 and read.",
@@ -60,7 +60,7 @@ def rows(discourse):
 
 @pytest.mark.parametrize("form", ["jsonl", "csv", "annotator"])
 def test_output_reads_back_as_it_was_parsed(tmp_path, discourse, form):
-    options = ["--out", "out"] * (form == "annotator")
+    options = ["--out", "out"] if form == "annotator" else []
     status, output, _ = discourse("parse", "texts", "--format", form, *options)
     path = tmp_path / "out" if options else write(tmp_path / f"out.{form}", output)
     assert status == 0 and read(load_any(path)) == [plain(t, parse(t)) for t in TEXTS.values()]
@@ -194,7 +194,7 @@ def test_the_manuals_loop(tmp_path, discourse):
     status, _, errors = discourse(*shlex.split(training.replace(" open ", " sample ")))
     assert status == 0 and "Contingency.Mine" in errors
     trained = load_model(tmp_path / shlex.split(training)[-1]).parser_texts
-    assert {digest(text) for text in TEXTS.values()} < set(trained)
+    assert {text_digest(text) for text in TEXTS.values()} < set(trained)
     write(tmp_path / "more/c.txt", "We stayed at home because it was raining.")
     assert "<because>" in discourse(*shlex.split(again))[1]
 
