@@ -1,5 +1,11 @@
-"""Fetch chosen files from a host in a few requests, and wait when it asks us to."""
+"""Fetch chosen files from a host in a few requests, and try again if it is busy.
 
+As in pip, ``requests`` supplies the proxy settings and ``truststore`` the system's certificates.
+"""
+
+import os
+import re
+import ssl
 import sys
 import zipfile
 from collections.abc import Collection, Iterator
@@ -7,78 +13,167 @@ from functools import cache
 from io import BytesIO
 from typing import Any
 
-from dulwich.client import Urllib3HttpGitClient, default_urllib3_manager
+import requests
+import tenacity
+import truststore
+from dulwich.client import AbstractHttpGitClient
 from dulwich.object_store import tree_lookup_path
 from dulwich.repo import MemoryRepo
-from urllib3 import Retry, Timeout
-from urllib3.exceptions import ConnectTimeoutError, HTTPError, ProxyError
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+from urllib3.exceptions import ConnectTimeoutError, ProxyError
 
+GITHUB = "https://github.com/"
+TRIES = 6
 LONGEST_WAIT = 300  # seconds
+# The waits double, and are partly random, so that a class behind one address does not retry as one.
+BACKOFF = tenacity.wait_exponential() + tenacity.wait_random(0, 5)
+# Git's way to refuse, inside an HTTP 200. GitHub throttles with it, and dulwich drops its words.
+GIT_REFUSAL = re.compile(rb"(?:[0-9a-f]{4}# service=\S+\n0000)?[0-9a-f]{4}ERR (.*)")
 
 
-class Patient(Retry):
-    """Obeys ``Retry-After`` aloud, and gives up at once on a wait that nobody would sit through."""
-
-    RETRY_AFTER_STATUS_CODES = frozenset({403, 429, 503})  # GitHub limits rates with 403 too
-
-    def sleep_for_retry(self, response: Any) -> bool:
-        if (seconds := self.get_retry_after(response) or 0) > LONGEST_WAIT:
-            raise OSError(f"the host asks for a pause of {seconds / 60:.0f} minutes")
-        if seconds:
-            print(f"The host asks for a pause. Waiting {seconds:.0f} s.", file=sys.stderr)
-        return super().sleep_for_retry(response)
+class Refused(Exception):
+    """A failure that trying again would not mend. The message gives the remedy."""
 
 
-# Git reads with POST, which is not retried unless every method is allowed.
-RETRY = Patient(
-    5, allowed_methods=None, status_forcelist=(429, 500, 502, 503, 504), backoff_factor=1
-)
+class Busy(OSError):
+    """The host has asked us to wait."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("the host asks for a pause")
+        self.seconds = seconds
 
 
-def _connections(url: str) -> Any:
-    pool: Any = default_urllib3_manager(None, base_url=url)  # it knows the proxy settings
-    pool.connection_pool_kw.update(retries=RETRY, timeout=Timeout(connect=15, read=120))
-    return pool
+class SystemTrust(HTTPAdapter):
+    """Checks a host's certificate against those that the operating system trusts."""
+
+    def build_connection_pool_key_attributes(self, *given: Any, **named: Any) -> Any:
+        host, settings = super().build_connection_pool_key_attributes(*given, **named)
+        return host, settings | {"ssl_context": truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+
+
+def _token_for(url: str) -> str | None:
+    return os.environ.get("GITHUB_TOKEN") if url.startswith(GITHUB) else None
+
+
+def _request(method: str, url: str, **options: Any) -> requests.Response:
+    if token := _token_for(url):  # requests drops it at a redirect to another host
+        options["auth"] = "x-access-token", token
+    with requests.Session() as session:
+        session.mount("https://", SystemTrust())
+        return session.request(method, url, timeout=(15, 120), **options)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """An error, the one that led to it, and so on. The last says most plainly what happened."""
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def describe(error: BaseException | None) -> str:
+    *_, first = _causes(error)
+    return str(first) or type(first).__name__
 
 
 @cache  # a host that has answered once is not "out of reach" later in the same run
 def _knock(url: str) -> None:
-    _connections(url).request("HEAD", url, retries=False, redirect=False)
+    _request("HEAD", url, allow_redirects=False)
 
 
 def answers(url: str) -> bool:
     """Whether the host can be reached at all. A refusal is an answer too."""
     try:
         _knock(url)
-    except HTTPError as error:  # an unknown name or a closed port is a ConnectTimeoutError
-        return not isinstance(error, ConnectTimeoutError | ProxyError)
+    except requests.RequestException as error:
+        # An unknown name or a closed port is a ConnectTimeoutError.
+        return not any(isinstance(e, ConnectTimeoutError | ProxyError) for e in _causes(error))
     return True
 
 
-def from_archive(url: str, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
+def _get(url: str, method: str = "GET", **options: Any) -> requests.Response:
+    """A whole and successful answer."""
+    try:
+        response = _request(method, url, **options)
+    except requests.RequestException as error:
+        if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
+            raise Refused(
+                f"the host's certificate is not trusted ({describe(error)}). If your network has "
+                "its own, add it to the system's, or name its file in REQUESTS_CA_BUNDLE."
+            ) from None
+        raise
+    if response.status_code == 200:
+        return response
+    if response.status_code == 401 and _token_for(url):
+        raise Refused("GitHub does not accept GITHUB_TOKEN. Renew it, or unset it.")
+    if pause := response.headers.get("Retry-After"):
+        raise Busy(Retry().parse_retry_after(pause))
+    raise OSError(f"the host answered {response.status_code} {response.reason}")
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    if not isinstance(error, Busy):
+        return BACKOFF(state)
+    if error.seconds > LONGEST_WAIT:
+        raise OSError(f"the host asks for a pause of {error.seconds / 60:.0f} minutes")
+    return error.seconds
+
+
+def _announce(state: tenacity.RetryCallState) -> None:
+    problem = describe(state.outcome.exception() if state.outcome else None)
+    print(f"Trying again in {state.upcoming_sleep:.0f} s: {problem}", file=sys.stderr)
+
+
+# A cut or throttled answer may show only when it is unpacked, so the whole fetch is tried again.
+patiently = tenacity.retry(
+    retry=tenacity.retry_if_exception_type() & tenacity.retry_if_not_exception_type(Refused),
+    stop=tenacity.stop_after_attempt(TRIES),
+    wait=_wait,
+    before_sleep=_announce,
+    reraise=True,
+)
+
+
+@patiently
+def from_archive(url: str, names: Collection[str]) -> dict[str, bytes]:
     """The named files of a zip archive that has one top folder."""
-    response = _connections(url).request("GET", url)
-    if response.status != 200:
-        raise OSError(f"the host answered {response.status} {response.reason}")
-    with zipfile.ZipFile(BytesIO(response.data)) as archive:
+    found = {}
+    with zipfile.ZipFile(BytesIO(_get(url).content)) as archive:
         for member in archive.namelist():
             name = member.partition("/")[2].rstrip()  # Windows cannot store "63_w.txt   "
             if name in names:
-                yield name, archive.read(member)
+                found[name] = archive.read(member)
+    return found
 
 
-def from_repository(url: str, commit: str, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
+class GitClient(AbstractHttpGitClient):
+    """dulwich's client, over our requests."""
+
+    def _http_request(
+        self, url: str, headers: Any = None, data: Any = None, raise_for_status: bool = True
+    ) -> Any:
+        response: Any = _get(url, "POST" if data else "GET", headers=headers, data=data)
+        if refusal := GIT_REFUSAL.match(response.content):
+            raise OSError(refusal[1].decode(errors="replace"))
+        response.content_type = response.headers.get("Content-Type")
+        response.redirect_location = response.url if response.history else ""
+        return response, BytesIO(response.content).read
+
+
+@patiently
+def _git_objects(url: str, ids: list[Any], **options: Any) -> Any:
+    repository = MemoryRepo()
+    GitClient(url, thin_packs=False).fetch(url, repository, lambda *_, **__: ids, **options)
+    if any(wanted not in repository for wanted in ids):
+        raise OSError("the host's answer was cut short")
+    return repository
+
+
+def from_repository(url: str, commit: str, names: Collection[str]) -> dict[str, bytes]:
     """The named files of one commit, as in git's partial clone: the listing, then those files."""
-    client = Urllib3HttpGitClient(url, pool_manager=_connections(url), thin_packs=False)
-
-    def fetch(ids: list[Any], **options: Any) -> Any:
-        repository = MemoryRepo()
-        client.fetch(url, repository, lambda *_, **__: ids, **options)
-        return repository
-
-    listing = fetch([commit.encode()], depth=1, filter_spec=b"blob:none")
+    listing = _git_objects(url, [commit.encode()], depth=1, filter_spec=b"blob:none")
     tree = listing[commit.encode()].tree
     ids = {name: tree_lookup_path(listing.__getitem__, tree, name.encode())[1] for name in names}
-    contents = fetch(sorted(set(ids.values())))
-    for name in names:
-        yield name, contents[ids[name]].data
+    contents = _git_objects(url, sorted(set(ids.values())))
+    return {name: contents[ids[name]].data for name in names}

@@ -1,16 +1,20 @@
 """Downloads, against a server on this machine. Git's own program answers git's requests."""
 
+import base64
 import hashlib
 import io
 import os
 import shutil
 import socket
+import ssl
 import subprocess
+import sys
 import threading
 import time
 import zipfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -19,6 +23,7 @@ from writers import write
 from discourse_book.study.sources import ROOT
 from discourse_core import DiscourseError
 from discourse_core.corpora import download as downloading
+from discourse_core.corpora import transfer
 from discourse_core.corpora.download import REMOTES, Remote, download
 from discourse_core.corpora.locate import locate
 
@@ -31,11 +36,13 @@ class Host(BaseHTTPRequestHandler):
         host = self.server
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         host.requests += 1
+        host.credentials.append(self.headers.get("Authorization"))
         status, headers = host.faults.get(host.requests) or host.faults.get("all") or (200, {})
         content = b""
         if status == 200:
             own, content = self.answer(body)
             headers = own | headers
+            content = host.spoilt.get(host.requests, bytes)(content)
         self.send_response(status)
         for name, value in ({"Content-Length": len(content)} | headers).items():
             self.send_header(name, value)
@@ -47,7 +54,7 @@ class Host(BaseHTTPRequestHandler):
     do_POST = do_HEAD = do_GET
 
     def answer(self, body):
-        path, _, query = self.path.partition("?")
+        path, query = urlsplit(self.path)[2:4]  # a proxy is given the whole address
         if path.endswith(".zip"):
             return {}, self.server.archive
         asked = {
@@ -77,11 +84,14 @@ def waits(monkeypatch):
 
 @pytest.fixture
 def host(tmp_path, monkeypatch, waits):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
     monkeypatch.setenv("DISCOURSE_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("DISCOURSE_DATA", raising=False)
     server = ThreadingHTTPServer(("127.0.0.1", 0), Host)
     server.folder, server.faults, server.requests, server.sent = tmp_path, {}, 0, 0
+    server.spoilt, server.credentials = {}, []
     server.url = f"http://127.0.0.1:{server.server_port}/"
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         for name, text in FILES.items():
@@ -162,6 +172,92 @@ def test_any_other_failure_is_an_error_and_resumes(
         locate("en")
     assert not (tmp_path / "cache/gum").exists() and sum(waits) < 60
     host.faults.clear()
+    assert locate("en") == str(tmp_path / "cache/gum")
+
+
+THROTTLED = b"ERR GitHub is temporarily limiting some unauthenticated downloads.\n"
+
+
+def throttle(_):
+    return b"%04x" % (len(THROTTLED) + 4) + THROTTLED
+
+
+@pytest.mark.parametrize("at", range(1, 7))
+def test_a_throttled_fetch_is_tried_again(tmp_path, host, repository, capsys, at):
+    host.spoilt[at] = throttle
+    assert not repository.damaged(download(repository, tmp_path / "cache"))
+    assert "temporarily limiting" in capsys.readouterr().err
+
+
+def test_lasting_throttling_is_reported_in_the_hosts_words(tmp_path, host, repository):
+    host.spoilt = dict.fromkeys(range(3, 40, 3), throttle)
+    with pytest.raises(DiscourseError, match=r"temporarily limiting.*GITHUB_TOKEN"):
+        download(repository, tmp_path / "cache")
+
+
+@pytest.mark.parametrize("at", [3, 6])
+@pytest.mark.parametrize("kept", [0, 0.5, 0.98])
+def test_a_cut_pack_is_tried_again(tmp_path, host, repository, at, kept):
+    host.spoilt[at] = lambda content: content[: int(kept * len(content))]
+    assert not repository.damaged(download(repository, tmp_path / "cache"))
+
+
+def test_a_cut_archive_is_tried_again(tmp_path, host):
+    host.spoilt[1] = lambda content: content[:100]
+    host.faults[2] = 200, {"Content-Length": 10**6}
+    assert not REMOTES["en"].damaged(download(REMOTES["en"], tmp_path / "cache"))
+
+
+def test_the_token_goes_to_github_alone(tmp_path, host, repository, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "invented")
+    download(repository, tmp_path / "elsewhere")
+    assert set(host.credentials) == {None}
+
+    monkeypatch.setattr(transfer, "GITHUB", host.url)
+    sent = "Basic " + base64.b64encode(b"x-access-token:invented").decode()
+    host.credentials.clear()
+    download(repository, tmp_path / "github")
+    assert set(host.credentials) == {sent}
+
+    another_name = host.url.replace("127.0.0.1", "localhost")
+    host.faults[host.requests + 1] = 302, {"Location": another_name + "a.zip"}
+    download(REMOTES["zh"], tmp_path / "redirected")
+    assert host.credentials[-2:] == [sent, None]
+
+    host.faults["all"] = 401, {}
+    with pytest.raises(DiscourseError, match="does not accept GITHUB_TOKEN"):
+        download(repository, tmp_path / "expired")
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_proxy_is_used_however_it_is_written(tmp_path, host, closed, monkeypatch, scheme):
+    monkeypatch.setenv("HTTP_PROXY", f"{scheme}127.0.0.1:{host.server_port}")
+    monkeypatch.setenv("HTTPS_PROXY", f"{scheme}127.0.0.1:{host.server_port}")
+    REMOTES["en"] = replace(REMOTES["en"], url=closed)
+    assert locate("en") == str(tmp_path / "cache/gum")
+
+    asked = []
+    monkeypatch.setattr(Host, "do_CONNECT", lambda self: asked.append(self.path), raising=False)
+    transfer.answers(closed.replace("http:", "https:"))
+    assert asked == [urlsplit(closed).netloc]
+
+
+def test_certificates_come_from_the_system(tmp_path, host, waits, monkeypatch):
+    if not shutil.which("openssl") or sys.platform != "linux":
+        pytest.skip("needs openssl to make a certificate, and Linux to trust it through a variable")
+    command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=host -keyout key -out certificate"
+    command += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    plain = host.socket.accept
+    host.get_request = lambda: (context.wrap_socket(plain()[0], server_side=True), ("", 0))
+    REMOTES["en"] = replace(REMOTES["en"], url=REMOTES["en"].url.replace("http:", "https:"))
+    with pytest.raises(DiscourseError, match="certificate is not trusted"):
+        locate("en")
+    assert not waits
+
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
     assert locate("en") == str(tmp_path / "cache/gum")
 
 
