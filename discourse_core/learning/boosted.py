@@ -22,6 +22,8 @@ SETTINGS = {
     "min_data_in_leaf": 20, "lambda_l2": 10, "feature_fraction": 0.4, "max_bin": 63,
     "cat_smooth": 30, "max_cat_threshold": 12, "deterministic": True, "force_col_wise": True,
     "verbose": -1,
+    # More threads spin while they wait on a busy machine, and on macOS can crash beside PyTorch's.
+    "num_threads": 1,
 }  # fmt: skip
 # For labels that are mostly noise: cuts are drawn at random, and each leaf needs more rows.
 CAUTIOUS = {"extra_trees": True, "min_data_in_leaf": 50}

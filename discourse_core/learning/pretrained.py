@@ -110,8 +110,9 @@ def best_device() -> tuple[str, Any]:
     if torch.cuda.is_available():
         device, half = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
     else:
+        # These two are x86's. ARM's "bf16" gives PyTorch no fast path on Apple's chips.
         abilities = torch.cpu.get_capabilities()
-        device, half = "cpu", any(has for kind, has in abilities.items() if "bf16" in kind)
+        device, half = "cpu", abilities.get("avx512_bf16") or abilities.get("amx_bf16")
     return device, torch.bfloat16 if half else torch.float32
 
 

@@ -70,6 +70,22 @@ def test_emulated_bfloat16_is_not_used_on_a_gpu(monkeypatch):
     assert best_device() == ("cuda", torch.float32)
 
 
+@pytest.mark.parametrize(
+    ("flag", "expected"),
+    [
+        ("avx512_bf16", "bfloat16"),
+        ("amx_bf16", "bfloat16"),
+        ("bf16", "float32"),
+    ],  # the last is ARM's
+)
+def test_bfloat16_is_used_on_x86_alone(monkeypatch, flag, expected):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {flag: True})
+    assert best_device() == ("cpu", getattr(torch, expected))
+
+
 def test_train_parse_label_evaluate_and_train_further(tiny, english, chinese, tmp_path, discourse):
     """This tests the path. What the network learns is tested in test_network.py."""
     assert discourse("train", "sample", "--encoder", tiny, "--epochs", 2, "--out", tmp_path)[0] == 0
