@@ -53,7 +53,7 @@ CLAIMS = {
         "Marker-Sum (F7) beats word unigrams (F5) on Contingency, Comparison and Expansion.",
         "F 0.63 against 0.58, 0.61 against 0.51, and 0.70 against 0.67.",
         "zh_features",
-        "Scores by feature",
+        "Markers against words",
     ),
     "zh5": Claim(
         "method",
@@ -134,7 +134,7 @@ CLAIMS = {
         "Explicit and non-explicit relations do not share a sentence.",
         "No figure; the authors call it an assumption.",
         "en_filter",
-        "The filter",
+        "Do the two kinds share a sentence?",
     ),
     "en7": Claim(
         "corpus",

@@ -1,4 +1,4 @@
-"""Two of the 2016 paper's features, looked into: why F6 is weak, and why our F4 is."""
+"""The 2016 paper's features, looked into: why F6 and our F4 are weak, and where F7 trails F5."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -6,10 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from discourse_book.study.measures.classes import f_by_class
 from discourse_core.chinese.features import Collocations, Feature, Pairs, count, number
 from discourse_core.chinese.words import CACHED_PAIRS
-from discourse_core.document import UnitPair
+from discourse_core.document import EXPLICIT, UnitPair
 from discourse_core.evaluation.crossval import Task
+from discourse_core.evaluation.intervals import Estimate
+from discourse_core.evaluation.reports import LabelReport
 from discourse_core.text import tag_chinese
 
 CONJUNCTION = "c"  # jieba's one tag for them all
@@ -26,6 +29,21 @@ def collocations_kept(task: Task, floor: int) -> dict[str, Any]:
         "seen once": int((chosen.counts_ == 1).sum()),
         "held-out instances with a pair": float(met.mean()),
     }
+
+
+def lead_by_type(
+    task: Task, one: LabelReport, other: LabelReport
+) -> dict[str, dict[str, Estimate]]:
+    """One labeller's F minus the other's on each class: in all, and by type of relation."""
+    explicit = task.types == EXPLICIT
+    groups = {"all": np.full(len(task), True), "explicit": explicit, "not explicit": ~explicit}
+    leads = {}
+    for name, kept in groups.items():
+        if kept.any():
+            group = task.where(kept)
+            first, second = (f_by_class(group.report(r.predicted[kept])) for r in (one, other))
+            leads[name] = {label: first[label] - second[label] for label in first}
+    return leads
 
 
 def _cells(task: Task, mix: Mix) -> Iterator[tuple[Any, int]]:

@@ -1,6 +1,6 @@
 """What the 2015 paper's filter keeps, and which non-explicit relations it loses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from discourse_book.study.measures.cases import Case, non_explicit_cases, share
@@ -51,12 +51,28 @@ def inside_one_sentence(part: Part, explicit: bool) -> int:
 
 def sharing_a_sentence(part: Part, drops: str = "relation", seed: int = 0) -> Estimate:
     """The share of non-explicit relations that touch a sentence which an explicit one occupies."""
-    cases, explicit = non_explicit_cases(part), _explicit(part)
+    cases = non_explicit_cases(part)
+    return share(cases, _sharing(part, cases, drops), seed)
+
+
+def sharing_by_reach(part: Part, drops: str = "relation") -> dict[str, Estimate]:
+    """That share among them all, and among those that do and do not stay inside one sentence."""
+    cases = non_explicit_cases(part)
+    groups = {
+        "all non-explicit relations": cases,
+        "those inside one sentence": [case for case in cases if len(_spanned(case)) == 1],
+        "those between sentences": [case for case in cases if len(_spanned(case)) > 1],
+    }
+    return {name: share(own, _sharing(part, own, drops)) for name, own in groups.items() if own}
+
+
+def _sharing(part: Part, cases: Sequence[Case], drops: str) -> list[bool]:
+    explicit = _explicit(part)
     occupied = {
         d.id: {n for relation in explicit[d.id] for n in sentences_of(d, relation, drops)}
         for d in part.documents
     }
-    return share(cases, (bool(occupied[c.document.id] & _spanned(c)) for c in cases), seed)
+    return [bool(occupied[case.document.id] & _spanned(case)) for case in cases]
 
 
 def lost_to_a_connective(part: Part) -> Iterator[tuple[Case, Relation]]:

@@ -25,13 +25,17 @@ STAGE_NAMES = {
 # From the default toward the paper's figure. ``stray`` names the relations whose predictions keep
 # the punctuation at their edges, while the gold leaves it out as PDTB does.
 START = {"matching": "contained", "scorer": "one-to-one", "inventory": "train", "drops": "relation"}
+GUESS = "(a guess)"  # marks a cause that nothing in the paper suggests
 CAUSES: dict[str, dict[str, Any]] = {
     "a candidate must equal an argument": {"matching": "equal"},
     "the scorer counts punctuation": {"scorer": "official"},
     "the 100 connectives": {"inventory": "pdtb2"},
     "the filter drops fewer sentences": {"drops": "connective"},
-    "whole sentences keep their full stops": {"scorer": "official", "stray": "non-explicit"},
-    "every argument keeps its full stop": {"scorer": "official", "stray": "all"},
+    f"whole sentences keep their full stops {GUESS}": {
+        "scorer": "official",
+        "stray": "non-explicit",
+    },
+    f"every argument keeps its full stop {GUESS}": {"scorer": "official", "stray": "all"},
 }
 
 

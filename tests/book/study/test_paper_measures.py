@@ -204,3 +204,16 @@ def test_the_rules_are_scored_against_the_gold_connective():
     gold = [Instance(pair, "contingency", "d", 1, "Explicit", (Span(0, 2), Span(7, 9)))]
     with_rules, without = (markers.score_rules(gold, rules) for rules in (RULES, ()))
     assert (with_rules["P"].value, without["P"].value, with_rules["R"].value) == (0.5, 0.25, 1)
+
+
+def test_sharing_is_counted_apart_for_relations_inside_one_sentence():
+    found = filtering.sharing_by_reach(PART, "connective")
+    assert values(found) == pytest.approx([1 / 3, 0, 1 / 2])
+    assert len(filtering.sharing_by_reach(Part([TEXT], [(BECAUSE, BEFORE)]))) == 2
+
+
+def test_a_lead_is_found_on_the_type_of_relation_that_has_it(chinese):
+    task = make_task(chinese)
+    lost = np.where(task.types == "Explicit", task.labels, "none")
+    leads = features.lead_by_type(task, task.report(lost), task.report(task.labels))
+    assert set(values(leads["explicit"])) == {0} and set(values(leads["not explicit"])) == {-1}
