@@ -11,8 +11,10 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import FeatureUnion
 
-from discourse_core.chinese.linking import major_marker, marker_sum, markers
+from discourse_core.chinese.lexicon import LexiconLike
+from discourse_core.chinese.linking import RULES, Link, Rule, mark, marker_sum
 from discourse_core.chinese.words import CACHED_PAIRS, meanings, tags, words
+from discourse_core.choices import one_of, require
 from discourse_core.document import CLASSES, UnitPair, coarse, is_punctuation
 from discourse_core.errors import DiscourseError
 
@@ -162,8 +164,12 @@ class MarkerSum(Feature):
         for value in ((*CLASSES, "forward", "backward") if kind.startswith("single") else CLASSES)
     )
 
-    def values(self, pair: UnitPair) -> Sequence[float]:
-        return marker_sum(markers(pair))
+    def __init__(self, lexicon: LexiconLike = None, rules: Sequence[Rule] = RULES) -> None:
+        self.lexicon, self.rules = lexicon, rules
+
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        sums = [marker_sum(found.links) for found in mark(pairs, self.lexicon, self.rules)]
+        return csr_matrix(np.array(sums, dtype=float))
 
 
 class MarkerPrecedence(Feature):
@@ -172,31 +178,33 @@ class MarkerPrecedence(Feature):
     §4.3 says only that there are four values. With ``binary``, they are its classes in the lexicon.
     """
 
-    def __init__(self, binary: bool = False) -> None:
-        self.binary = binary
+    def __init__(
+        self, binary: bool = False, lexicon: LexiconLike = None, rules: Sequence[Rule] = RULES
+    ) -> None:
+        self.binary, self.lexicon, self.rules = binary, lexicon, rules
 
     def fit(self, pairs: Pairs, labels: Any = None) -> Self:
         classes = [coarse(label) for label in labels]
         self.classes_ = CLASSES if set(classes) <= set(CLASSES) else sorted(set(classes))
-        seen: dict[str, Counter[str]] = defaultdict(Counter)
-        for pair, name in zip(pairs, classes, strict=True):
-            if major := _major(pair):
-                seen[major][name] += 1
+        seen: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        for found, name in zip(mark(pairs, self.lexicon, self.rules), classes, strict=True):
+            if found.major:
+                seen[found.major.marker.words][name] += 1
         self.shares_ = {m: [n[c] / n.total() for c in self.classes_] for m, n in seen.items()}
         self.names_ = [f"P({name} | major marker)" for name in self.classes_]
         return self
 
-    def values(self, pair: UnitPair) -> Sequence[float]:
+    def transform(self, pairs: Pairs) -> csr_matrix:
+        rows = [self._row(found.major) for found in mark(pairs, self.lexicon, self.rules)]
+        return csr_matrix(np.array(rows, dtype=float))
+
+    def _row(self, major: Link | None) -> Sequence[float]:
+        zeros = [0.0] * len(self.classes_)
+        if major is None:
+            return zeros
         if self.binary:
-            link = major_marker(markers(pair))
-            return [link is not None and name in link.marker.classes for name in self.classes_]
-        return self.shares_.get(_major(pair), [0.0] * len(self.classes_))
-
-
-@lru_cache(CACHED_PAIRS)
-def _major(pair: UnitPair) -> str:
-    link = major_marker(markers(pair))
-    return link.marker.name if link else ""
+            return [name in major.marker.classes for name in self.classes_]
+        return self.shares_.get(major.marker.words, zeros)
 
 
 FEATURES: dict[str, type[Feature]] = {
@@ -216,8 +224,21 @@ FEATURES: dict[str, type[Feature]] = {
 FOLD_INDEPENDENT = Length, Punctuation, SharedWords, PartsOfSpeech, Unigrams, MarkerSum
 
 
-def make_features(names: Sequence[str] = tuple(FEATURES)) -> FeatureUnion:
-    """The named features, side by side."""
-    if unknown := [name for name in names if name not in FEATURES]:
-        raise DiscourseError(f"No feature is called {unknown[0]!r}. Choose from F1 to F8.")
-    return FeatureUnion([(name, FEATURES[name]()) for name in names])
+def make_features(
+    names: Sequence[str] = tuple(FEATURES),
+    lexicon: LexiconLike = None,
+    rules: Sequence[Rule] = RULES,
+) -> FeatureUnion:
+    """The named features, side by side. F7 and F8 find markers by the ``lexicon`` and ``rules``."""
+    if isinstance(names, str) or not len(names):
+        raise DiscourseError(f"Parameter features cannot be {names!r}. Give a list such as ['F5'].")
+    for name in names:
+        require("features", name, one_of(*FEATURES))
+    features = FeatureUnion([(name, FEATURES[name]()) for name in names])
+    return set_throughout(features, lexicon=lexicon, rules=rules)
+
+
+def set_throughout(features: Any, **settings: Any) -> Any:
+    """Give each setting to every part of a transformer that takes it."""
+    places = {place: place.rpartition("__")[2] for place in features.get_params()}
+    return features.set_params(**{p: settings[n] for p, n in places.items() if n in settings})

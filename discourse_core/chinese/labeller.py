@@ -14,7 +14,10 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import FeatureUnion
 
-from discourse_core.chinese.features import FOLD_INDEPENDENT, Pairs, make_features
+from discourse_core.chinese.features import FOLD_INDEPENDENT, Pairs, make_features, set_throughout
+from discourse_core.chinese.lexicon import LexiconLike
+from discourse_core.chinese.linking import Rule
+from discourse_core.choices import check
 from discourse_core.errors import DiscourseError
 from discourse_core.learning.c_path import path_scores
 
@@ -29,7 +32,12 @@ def logistic_regression(c: float, class_weight: str | None = None) -> OneVsRestC
 
 
 class PaperLabeller(ClassifierMixin, BaseEstimator):
-    """Labels pairs of units. ``features`` is any transformer of pairs; the default is F1 to F8."""
+    """Labels pairs of units. ``features`` is any transformer of pairs; the default is F1 to F8.
+
+    ``estimator`` is any scikit-learn classifier of sparse rows. It is fitted as it stands, in
+    place of the paper's logistic regression and of the search for its C. A ``lexicon`` or
+    ``rules`` given here replace those of every feature that reads markers.
+    """
 
     def __init__(
         self,
@@ -39,20 +47,30 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         inner_folds: int = 5,
         class_weight: str | None = None,
         seed: int = 0,
+        estimator: Any = None,
+        lexicon: LexiconLike = None,
+        rules: Sequence[Rule] | None = None,
     ) -> None:
         self.features, self.c_grid, self.class_weight = features, c_grid, class_weight
         self.repeats, self.inner_folds, self.seed = repeats, inner_folds, seed
+        self.estimator, self.lexicon, self.rules = estimator, lexicon, rules
 
     def fit(self, pairs: Pairs, labels: Any) -> Self:
+        check(c_grid=self.c_grid, repeats=self.repeats, inner_folds=self.inner_folds)
+        check(class_weight=self.class_weight, estimator=self.estimator)
         given, labels = np.array(pairs, dtype=object), np.asarray(labels)
-        self.search_ = self._search(given, labels) if len(self.c_grid) > 1 else np.ones(1)
-        self.c_ = self.c_grid[int(self.search_.argmax())]
+        if self.estimator is None:
+            self.search_ = self._search(given, labels) if len(self.c_grid) > 1 else np.ones(1)
+            self.c_ = self.c_grid[int(self.search_.argmax())]
+            model = logistic_regression(self.c_, self.class_weight)
+        elif self.class_weight:
+            raise DiscourseError("class_weight is for the paper's classifier. Set it on your own.")
+        else:
+            model = clone(self.estimator)
         self.features_ = self._new_features()
         rows = self.features_.fit(given, labels).transform(given)
-        # With a PMI floor, a small corpus may have no column left.
-        model = (
-            logistic_regression(self.c_, self.class_weight) if rows.shape[1] else DummyClassifier()
-        )
+        if not rows.shape[1]:  # with a PMI floor, a small corpus may have no column left
+            model = DummyClassifier()
         self.model_ = model.fit(rows, labels)
         self.classes_ = self.model_.classes_
         return self
@@ -95,4 +113,9 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         return np.mean(scores, axis=0)
 
     def _new_features(self) -> Any:
-        return make_features() if self.features is None else clone(self.features)
+        features = make_features() if self.features is None else clone(self.features)
+        if self.lexicon is not None:
+            set_throughout(features, lexicon=self.lexicon)
+        if self.rules is not None:
+            set_throughout(features, rules=self.rules)
+        return features

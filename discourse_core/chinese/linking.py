@@ -1,14 +1,17 @@
 """§4.1: find every way to read markers into two units, then choose with three rules."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from discourse_core.chinese.lexicon import Marker, lexicon, marker_words
-from discourse_core.chinese.words import CACHED_PAIRS, Word, tokens
+from discourse_core.chinese.lexicon import LexiconLike, Marker, as_lexicon
+from discourse_core.chinese.words import Word, tokens
+from discourse_core.choices import one_of, require
 from discourse_core.document import Span, UnitPair
+from discourse_core.errors import DiscourseError
 
 RULES = ("pair-once", "cross-unit-first", "word-pair-first")
+_PAPERS_RULE = one_of(*RULES)
 LONGEST = 4  # segmenters may cut one marker into this many words
 REACH = 100  # marker words that a pair may span: more than any sentence has, and time stays linear
 
@@ -20,32 +23,40 @@ S1 = UnitPair(
 
 
 class Link(NamedTuple):
-    """A marker at one place in the text."""
+    """A ``marker`` at one place in the text. Each of its ``words`` has a ``text``, a ``span`` of
+    characters in the two units joined, and a ``unit``, which is 0 or 1.
+    """
 
     marker: Marker
     words: tuple[Word, ...]
 
     @property
     def is_pair(self) -> bool:
+        """Whether it has two words."""
         return len(self.words) == 2
 
     @property
     def crosses(self) -> bool:
+        """Whether it has a word in each unit."""
         return self.words[0].unit != self.words[-1].unit
 
     def characters(self) -> set[int]:
         return {at for word in self.words for at in range(*word.span)}
 
 
-def find_links(pair: UnitPair) -> list[Link]:
+# The name of one of the paper's rules, or a function from links, best first, to those that stay.
+Rule = str | Callable[[list[Link]], Iterable[Link]]
+
+
+def find_links(pair: UnitPair, lexicon: LexiconLike = None) -> list[Link]:
     """Every single marker and every possible pairing, however they overlap."""
-    words = tokens(pair)
+    words, known = tokens(pair), as_lexicon(lexicon)
     found = []
     for at, first in enumerate(words):
         text = ""
         for last in words[at : at + LONGEST]:
             text += last.text
-            if last.unit == first.unit and text in marker_words():
+            if last.unit == first.unit and text in known.words:
                 found.append(Word(text, Span(first.span.start, last.span.end), first.unit))
     readings: list[tuple[Word, ...]] = [(word,) for word in found]
     for at, first in enumerate(found):
@@ -53,11 +64,11 @@ def find_links(pair: UnitPair) -> list[Link]:
             (first, b) for b in found[at + 1 : at + REACH] if first.span.end < b.span.start
         ]
     keyed = ((tuple(word.text for word in reading), reading) for reading in readings)
-    return [Link(lexicon()[key], reading) for key, reading in keyed if key in lexicon()]
+    return [Link(known[key], reading) for key, reading in keyed if key in known]
 
 
-def pair_once(ranked: Iterable[Link]) -> list[Link]:
-    """Rule 1. Going down the ranking, keep a link only if all of its words are still free."""
+def without_overlap(ranked: Iterable[Link]) -> list[Link]:
+    """Going down the ranking, keep a link only if all of its words are still free."""
     kept = []
     taken: set[int] = set()
     for link in ranked:
@@ -67,15 +78,21 @@ def pair_once(ranked: Iterable[Link]) -> list[Link]:
     return kept
 
 
-def cross_unit_first(pairs: Iterable[Link]) -> list[Link]:
+def pair_once(links: list[Link]) -> list[Link]:
+    """Rule 1. Of pairs that share a word, keep the one that is ranked highest."""
+    pairs = without_overlap(link for link in links if link.is_pair)
+    return pairs + [link for link in links if not link.is_pair]
+
+
+def cross_unit_first(links: list[Link]) -> list[Link]:
     """Rule 2. Rank the pairs that cross from one unit to the other above the rest."""
-    return sorted(pairs, key=lambda link: not link.crosses)
+    return sorted(links, key=lambda link: not link.crosses)
 
 
-def word_pair_first(singles: Iterable[Link], pairs: Iterable[Link]) -> list[Link]:
+def word_pair_first(links: list[Link]) -> list[Link]:
     """Rule 3. Drop each single marker that has a character in one of the pairs."""
-    paired = {at for link in pairs for at in link.characters()}
-    return [link for link in singles if paired.isdisjoint(link.characters())]
+    paired = {at for link in links if link.is_pair for at in link.characters()}
+    return [link for link in links if link.is_pair or paired.isdisjoint(link.characters())]
 
 
 def tie_order(link: Link) -> tuple[int, int, int]:
@@ -86,31 +103,51 @@ def tie_order(link: Link) -> tuple[int, int, int]:
 
 
 def resolve(
-    links: Iterable[Link], rules: Collection[str] = RULES, ties: Callable[[Link], Any] = tie_order
+    links: Iterable[Link], rules: Sequence[Rule] = RULES, ties: Callable[[Link], Any] = tie_order
 ) -> list[Link]:
     """Apply the rules, and return the links that remain in text order.
 
-    >>> from discourse_core.chinese.linking import S1, find_links, resolve
+    ``rules`` is a list to cut or add to. The paper's three go by name. A rule of your own is a
+    function that gets the links, best first, and returns those to keep. It runs at its place in
+    the list.
+
+    >>> from discourse_core.chinese.linking import RULES, S1, find_links, resolve
     >>> [link.marker.name for link in resolve(find_links(S1))]
     ['虽然…但', '是…而非', '也']
+    >>> def pairs_only(links):
+    ...     return [link for link in links if link.is_pair]
+    >>> [link.marker.name for link in resolve(find_links(S1), [*RULES, pairs_only])]
+    ['虽然…但', '是…而非']
     """
     ranked = sorted(links, key=ties)
-    pairs = [link for link in ranked if link.is_pair]
-    singles = pair_once(link for link in ranked if not link.is_pair)  # 但是, and not also 但
-
-    if "cross-unit-first" in rules:
-        pairs = cross_unit_first(pairs)
-    if "pair-once" in rules:
-        pairs = pair_once(pairs)
-    if "word-pair-first" in rules:
-        singles = word_pair_first(singles, pairs)
-    return sorted(pairs + singles, key=lambda link: [word.span for word in link.words])
+    singles = without_overlap(link for link in ranked if not link.is_pair)  # 但是, and not also 但
+    kept = [link for link in ranked if link.is_pair] + singles
+    for rule in _functions(rules):
+        kept = list(rule(kept))
+    return sorted(kept, key=lambda link: [word.span for word in link.words])
 
 
-@lru_cache(CACHED_PAIRS)
-def markers(pair: UnitPair) -> list[Link]:
-    """The markers of a pair of units, under all three rules."""
-    return resolve(find_links(pair))
+def _functions(rules: Sequence[Rule]) -> list[Callable[[list[Link]], Iterable[Link]]]:
+    """Among themselves the paper's rules have one order, since rule 2 ranks the pairs for rule 1."""
+    if isinstance(rules, str) or callable(rules):
+        raise DiscourseError(f"Parameter rules cannot be {rules!r}. Give a list of rules.")
+    in_order = {
+        "cross-unit-first": cross_unit_first,
+        "pair-once": pair_once,
+        "word-pair-first": word_pair_first,
+    }
+    for rule in rules:
+        if not callable(rule):
+            require("rules", rule, _PAPERS_RULE)
+    named = (function for name, function in in_order.items() if name in rules)
+    return [rule if callable(rule) else next(named) for rule in dict.fromkeys(rules)]
+
+
+def markers(
+    pair: UnitPair, lexicon: LexiconLike = None, rules: Sequence[Rule] = RULES
+) -> list[Link]:
+    """The markers of a pair of units: the links that the rules keep."""
+    return resolve(find_links(pair, lexicon), rules)
 
 
 def marker_sum(links: Iterable[Link]) -> list[int]:
@@ -141,3 +178,30 @@ def major_marker(links: Iterable[Link]) -> Link | None:
         return not link.crosses, not link.is_pair, late, link.words[0].span.start
 
     return min(links, key=precedence, default=None)
+
+
+class Marked(NamedTuple):
+    links: list[Link]
+    major: Link | None
+
+
+def mark(
+    pairs: Iterable[UnitPair], lexicon: LexiconLike = None, rules: Sequence[Rule] = RULES
+) -> list[Marked]:
+    """The markers of many pairs, which cross-validation asks for again and again."""
+    known = as_lexicon(lexicon)
+    # A function may read any variable, so what it returned once says nothing about the next time.
+    by_name = not any(map(callable, rules))
+    seen = _marked_before(known.digest, tuple(rules)) if by_name else {}
+    found = []
+    for pair in pairs:
+        if (marked := seen.get(pair)) is None:
+            links = markers(pair, known, rules)
+            seen[pair] = marked = Marked(links, major_marker(links))
+        found.append(marked)
+    return found
+
+
+@lru_cache(4)
+def _marked_before(lexicon_digest: str, rules: tuple[str, ...]) -> dict[UnitPair, Marked]:
+    return {}

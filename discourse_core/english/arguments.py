@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
+from discourse_core.choices import check
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document
 from discourse_core.english.connectives import Tokens, gold_connective
-from discourse_core.english.maxent import fit_maxent
+from discourse_core.english.maxent import fit_maxent, probabilities
 from discourse_core.english.pruning import LABELS, Candidate, connective_node, gold_labels, prune
 from discourse_core.tree import Node
 
@@ -55,7 +56,7 @@ def argument_features(
     ]
 
 
-def constrain(probabilities: NDArray[Any]) -> NDArray[Any]:
+def constrain(chances: NDArray[Any]) -> NDArray[Any]:
     """The most probable labelling with at least one Arg1 and one Arg2 (Kong et al., 2014).
 
     Only two candidates ever need to change, so trying each pair solves the integer program.
@@ -63,10 +64,10 @@ def constrain(probabilities: NDArray[Any]) -> NDArray[Any]:
     >>> constrain(np.array([[0.3, 0.1, 0.6], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])).tolist()
     [0, 1, 2]
     """
-    labels = probabilities.argmax(axis=1)
+    labels = chances.argmax(axis=1)
     if len(labels) < 2:
         return labels
-    scores = np.log(probabilities + 1e-12)
+    scores = np.log(chances + 1e-12)
     cost = scores.max(axis=1, keepdims=True) - scores
     pair_cost = cost[:, ARG1, None] + cost[None, :, ARG2]
     np.fill_diagonal(pair_cost, np.inf)
@@ -80,6 +81,7 @@ class ArgumentLabeller(BaseEstimator):
 
     ``matching`` and ``label_share`` say how a candidate gets its label in training.
     ``contested`` says who gets a word that both arguments claim: ``probable``, ``arg1`` or ``arg2``.
+    ``find(document, connective)`` gives the token numbers of Arg1 and of Arg2.
     """
 
     def __init__(
@@ -92,10 +94,12 @@ class ArgumentLabeller(BaseEstimator):
         inventory: str = "train",
         c: float = 1.0,
         matching: str = "contained",
+        estimator: Any = None,
     ) -> None:
         self.previous, self.rest, self.constraints = previous, rest, constraints
         self.label_share, self.contested = label_share, contested
         self.inventory, self.c, self.matching = inventory, c, matching
+        self.estimator = estimator
 
     def examples(self, part: Part) -> list[tuple[Document, Tokens, list[Candidate], list[str]]]:
         """Each gold connective, with its candidates and their gold labels."""
@@ -113,23 +117,25 @@ class ArgumentLabeller(BaseEstimator):
         examples = self.examples(part)
         rows = [row for *given, _ in examples for row in argument_features(*given)]  # type: ignore[arg-type]
         labels = [LABELS.index(label) for *_, gold in examples for label in gold]
-        self.model_ = fit_maxent(rows, labels, self.c, "explicit relations")
+        self.model_ = fit_maxent(rows, labels, self.c, "explicit relations", self.estimator)
         return self
 
     def label(
         self, document: Document, connective: Tokens, candidates: Sequence[Candidate]
     ) -> list[tuple[str, float]]:
         """Each candidate's label and its probability."""
+        check(constraints=self.constraints)
         if not candidates:
             return []
         table = np.zeros((len(candidates), len(LABELS)))
         rows = argument_features(document, connective, candidates)
-        table[:, self.model_.classes_] = self.model_.predict_proba(rows)
+        table[:, self.model_.classes_] = probabilities(self.model_, rows)
         labels = constrain(table) if self.constraints else table.argmax(axis=1)
         return [(LABELS[label], table[at, label]) for at, label in enumerate(labels)]
 
     def find(self, document: Document, connective: Tokens) -> tuple[Tokens, Tokens]:
         """Each argument is the union of its candidates, less the connective."""
+        check(contested=self.contested)
         candidates = prune(document, connective, self.previous, self.rest)
         labelled = self.label(document, connective, candidates)
         claims = [

@@ -1,10 +1,11 @@
 """§2.1.1: scan the tree for candidate connectives, then judge each one."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
+from discourse_core.choices import check, one_of, require
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.inventory import PDTB2, head_of
 from discourse_core.document import Document, Relation
@@ -28,6 +29,7 @@ def form(document: Document, connective: Sequence[int]) -> str:
 
 def gold_connective(document: Document, relation: Relation, inventory: str = "train") -> Tokens:
     """The tokens to find. PDTB 2's list has heads only: "after" for "two weeks after"."""
+    check(inventory=inventory)
     tokens = document.indices(relation.connective) if relation.explicit else ()
     if inventory == "pdtb2":
         return tuple(tokens[at] for at in head_of([document.words[i] for i in tokens]))
@@ -57,18 +59,28 @@ def connective_features(document: Document, node: Node) -> dict[str, str]:
 
 
 class ConnectiveClassifier(BaseEstimator):
-    """Tells the discourse use of a word such as "and" from its other uses."""
+    """Tells the discourse use of a word such as "and" from its other uses.
+
+    ``find(document)`` gives each connective as a tuple of token numbers.
+    """
 
     def __init__(
-        self, features: Sequence[str] = FEATURES, inventory: str = "train", c: float = 1.0
+        self,
+        features: Sequence[str] = FEATURES,
+        inventory: str = "train",
+        c: float = 1.0,
+        estimator: Any = None,
     ) -> None:
-        self.features, self.inventory, self.c = features, inventory, c
+        self.features, self.inventory, self.c, self.estimator = features, inventory, c, estimator
 
     def fit(self, part: Part) -> Self:
+        for name in self.features:
+            require("features", name, one_of(*FEATURES))
         self.forms_ = PDTB2 if self.inventory == "pdtb2" else connectives_in(part)
         examples = self.examples(part)
         rows = [self._describe(document, node) for document, node, _ in examples]
-        self.model_ = fit_maxent(rows, [gold for *_, gold in examples], self.c, "connectives")
+        labels = [gold for *_, gold in examples]
+        self.model_ = fit_maxent(rows, labels, self.c, "connectives", self.estimator)
         return self
 
     def examples(self, part: Part) -> list[tuple[Document, Node, bool]]:

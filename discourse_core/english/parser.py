@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sklearn.base import BaseEstimator
+
+from discourse_core.choices import ALLOWED, check
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import EXPLICIT, Document, Relation, Spans
 from discourse_core.english.arguments import ArgumentLabeller
@@ -11,10 +14,15 @@ from discourse_core.english.connectives import ConnectiveClassifier, Tokens
 from discourse_core.english.senses import MostFrequentSense, NonExplicitSense
 from discourse_core.english.sentence_filter import SentenceFilter
 
+STAGES = "connectives", "arguments", "explicit_sense", "sentence_filter", "non_explicit_sense"
 
-@dataclass
-class PaperParser:
-    """The pipeline. Any stage can be swapped for another with the same method."""
+
+@dataclass(eq=False)
+class PaperParser(BaseEstimator):
+    """The pipeline. Any stage can be swapped for another with the same method.
+
+    ``set_params(arguments__estimator=...)`` reaches into one stage, as in a scikit-learn pipeline.
+    """
 
     connectives: Any
     arguments: Any
@@ -24,8 +32,10 @@ class PaperParser:
     trim: bool = False  # whether arguments leave out the punctuation at their edges, as in PDTB
 
     def fit(self, part: Part) -> Self:
-        for stage in self.connectives, self.arguments, self.explicit_sense, self.non_explicit_sense:
-            stage.fit(part)
+        """Fit each stage that learns."""
+        for name in STAGES:
+            if hasattr(stage := getattr(self, name), "fit"):
+                stage.fit(part)
         self.trim = part.trims_punctuation()
         return self
 
@@ -50,6 +60,7 @@ class PaperParser:
         return relations
 
     def predict(self, documents: Iterable[Document]) -> list[list[Relation]]:
+        """Each document's relations."""
         return [self.parse(document) for document in documents]
 
     def _spans(self, document: Document, pair: tuple[Tokens, Tokens]) -> tuple[Spans, Spans]:
@@ -63,13 +74,22 @@ def make_parser(
     min_share: float = 0.01,
     drops: str = "relation",
     last3: str = "arg1",
+    estimator: Any = None,
     **labelling: Any,
 ) -> PaperParser:
-    """An untrained parser whose stages agree on their settings."""
-    return PaperParser(
-        ConnectiveClassifier(inventory=inventory, c=c),
-        ArgumentLabeller(inventory=inventory, c=c, **labelling),
+    """An untrained parser whose stages agree on their settings.
+
+    ``estimator`` is any scikit-learn classifier, for the three stages that use maximum entropy.
+    The other keywords are those of :class:`~discourse_core.english.arguments.ArgumentLabeller`.
+    """
+    parser = PaperParser(
+        ConnectiveClassifier(inventory=inventory, c=c, estimator=estimator),
+        ArgumentLabeller(inventory=inventory, c=c, estimator=estimator, **labelling),
         MostFrequentSense(inventory),
         SentenceFilter(drops=drops),
-        NonExplicitSense(min_share, c, last3),
+        NonExplicitSense(min_share, c, last3, estimator),
     )
+    for stage in STAGES:  # now, and not once the stages before it have been trained
+        settings = getattr(parser, stage).get_params(deep=False)
+        check(**{name: value for name, value in settings.items() if name in ALLOWED})
+    return parser

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from discourse_core.choices import check
 from discourse_core.document import Document, Relation
 from discourse_core.english.connectives import Tokens
 from discourse_core.tree import Node
@@ -60,6 +61,7 @@ def gold_labels(
     Under ``contained``, a candidate takes the argument that holds ``share`` of its words.
     Under ``equal``, it must also be the whole of that argument.
     """
+    check(label_share=share, matching=matching)
     arguments = {"Arg1": document.indices(relation.arg1), "Arg2": document.indices(relation.arg2)}
     labels = []
     for candidate in candidates:
@@ -80,6 +82,7 @@ def can_rebuild(
     matching: str = "contained",
 ) -> bool:
     """Whether candidates inside the argument cover ``share`` of its words; if ``equal``, one alone."""
+    check(rebuild_share=share, matching=matching)
     wanted = words_of(document, argument)
     pieces = [words_of(document, candidate.tokens) for candidate in candidates]
     inside = [piece for piece in pieces if piece <= wanted]

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from sklearn.base import BaseEstimator
+
+from discourse_core.choices import check
 from discourse_core.document import Document, Relation
 from discourse_core.english.connectives import Tokens
 
@@ -12,7 +15,7 @@ def sentences_of(document: Document, relation: Relation, part: str = "relation")
     return {document.sentence_of[index] for index in tokens}
 
 
-class SentenceFilter:
+class SentenceFilter(BaseEstimator):
     """Keeps adjacent sentences that share a paragraph and have no part in an explicit relation.
 
     ``drops`` is what rules a sentence out: any part of the ``relation``, or its ``connective``.
@@ -22,7 +25,8 @@ class SentenceFilter:
         self.paragraphs, self.drops = paragraphs, drops
 
     def keep(self, document: Document, explicit: Iterable[Relation]) -> list[int]:
-        """The number of the first sentence of each pair."""
+        """The number of the first sentence of each pair, given the explicit relations."""
+        check(drops=self.drops)
         used = {n for relation in explicit for n in sentences_of(document, relation, self.drops)}
         return [
             first

@@ -15,6 +15,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import has_fit_parameter
 
+from discourse_core.choices import check
 from discourse_core.corpora.corpus import Corpus, Instance, Part
 from discourse_core.corpora.instances import frequent
 from discourse_core.corpora.written import across_sentences
@@ -119,7 +120,7 @@ class Task:
         return self.predict(models), list(models.values())
 
     def report(self, predicted: NDArray[Any]) -> LabelReport:
-        return LabelReport(self.labels, predicted, self.documents, self.seed)
+        return LabelReport(self.labels, predicted, self.documents)
 
     def evaluate(self, estimator: Any) -> LabelReport:
         """Cross-validate any scikit-learn classifier of pairs, and score the pooled predictions."""
@@ -141,6 +142,7 @@ def make_task(
     corpus: Corpus, level: str = "coarse", folds: int = 5, min_count: int = 25, seed: int = 0
 ) -> Task:
     """The ``coarse`` task on every instance, or the ``fine`` one on labels with ``min_count``."""
+    check(level=level, folds=folds)
     instances = corpus.instances if level == "coarse" else frequent(corpus.instances, min_count)
     labels = [coarse(i.label) if level == "coarse" else i.label for i in instances]
     if len(set(labels)) < 2:

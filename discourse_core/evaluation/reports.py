@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
+from discourse_core.choices import check
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.records import Record, to_records
 from discourse_core.document import Relation
@@ -96,6 +97,7 @@ class ParserReport:
         senses: Sequence[str] | None = None,
         records: Sequence[Record] = (),
     ) -> None:
+        check(scorer=scorer)
         self.gold = to_records(*part)
         self.predicted = to_records(part.documents, predicted) if predicted else list(records)
         self.punctuation = {document.id: document.punctuation for document in part.documents}
@@ -105,6 +107,7 @@ class ParserReport:
 
     def under(self, scorer: str) -> Self:
         """The same predictions under another scorer."""
+        check(scorer=scorer)
         other = copy(self)
         other.scorer = scorer
         return other
@@ -119,6 +122,7 @@ class ParserReport:
 
     def tallies(self, measure: str = "parser", subset: str = "all") -> dict[str, Tally]:
         """Each document's counts of correct, predicted and gold relations."""
+        check(measure=measure, subset=subset)
         gold, predicted = ([*filter(SUBSETS[subset], side)] for side in (self.gold, self.predicted))
         if self.scorer == "official":
             count = partial(official_tally, seen=seen_senses(gold, self.senses))
