@@ -60,15 +60,15 @@ def _row(theirs: Estimate, ours: Estimate) -> dict[str, Any]:
     return {"yours": theirs, "improved": ours, "yours − improved": gain, "p": gain.p_value}
 
 
-def compare_parsers(
-    files: Iterable[str], corpus: Corpus, ours: Mapping[str, ParserReport], seed: int
-) -> Rows:
+def compare_parsers(files: Iterable[str], corpus: Corpus, ours: Mapping[str, ParserReport]) -> Rows:
     """Parser F1 on each split that a file covers."""
     rows = {}
     for path in map(Path, files):
         for split, records in match_relations(path, corpus).items():
             mine = ours[split]
-            theirs = ParserReport(corpus.part(split), None, seed, mine.scorer, mine.senses, records)
+            theirs = ParserReport(
+                corpus.part(split), scorer=mine.scorer, senses=mine.senses, records=records
+            )
             silent = set(corpus.splits[split]) - {record.document for record in records}
             rows[f"{path.name}, {split}"] = _row(theirs.f1(), mine.f1()) | {
                 "documents with no prediction": len(silent)

@@ -136,10 +136,10 @@ def en6(sharing: Estimate) -> list[Check]:
     return [Check(what, sharing, "<", EXCEPTIONS)]
 
 
-def en7(cases: Sequence[Case], seed: int = 0) -> list[Check]:
-    altlex = share(cases, (case.relation.type == "AltLex" for case in cases), seed)
+def en7(cases: Sequence[Case]) -> list[Check]:
+    altlex = share(cases, (case.relation.type == "AltLex" for case in cases))
     senses = {
-        sense: share(cases, (case.relation.sense == sense for case in cases), seed)
+        sense: share(cases, (case.relation.sense == sense for case in cases))
         for sense in ["EntRel", *list(distribution(cases, "sense"))[:2]]
     }
     return [

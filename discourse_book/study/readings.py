@@ -101,8 +101,8 @@ def by_reading(systems: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, 
 class Reruns:
     """The 2015 parser under any settings. A stage that readings share is trained only once."""
 
-    def __init__(self, train: Part, senses: Sequence[str] | None = None, seed: int = 0) -> None:
-        self.train, self.senses, self.seed = train, senses, seed
+    def __init__(self, train: Part, senses: Sequence[str] | None = None) -> None:
+        self.train, self.senses = train, senses
         self._fitted: dict[str, Any] = {}
 
     def fit(self, stage: Any) -> Any:
@@ -127,4 +127,4 @@ class Reruns:
         senses = self.senses
         if scorer == "official" and not senses:
             senses = sorted({relation.sense for _, relation in self.train.flat()})
-        return ParserReport(part, predicted, self.seed, scorer, senses)
+        return ParserReport(part, predicted, scorer=scorer, senses=senses)

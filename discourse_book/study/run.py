@@ -38,7 +38,7 @@ from discourse_core.display.html import GREY, Html, box, escape
 from discourse_core.document import Relation
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import Task
-from discourse_core.evaluation.intervals import Bootstrap, Estimate
+from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.parallel import connect
 
@@ -78,7 +78,6 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
     parameters = check_parameters(**{key: variables.get(key, names[key]) for key in names})
     variables |= parameters
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
-    Bootstrap.pinned_seed = 0
     threadpool_limits(1, "blas")  # more threads add up in another order, which tips predictions
     run = Run(name, parameters, names | ours)
     if address := parameters.get("scheduler"):
@@ -97,7 +96,7 @@ class Run:
         self, name: str, parameters: Mapping[str, Any], defaults: Mapping[str, Any]
     ) -> None:
         self.parameters, self.out = parameters, Path(parameters["out"]).expanduser()
-        self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
+        experiment = EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         corpus = load_corpus(path, experiment.language, parameters.get("splits"))
         corpus = for_experiments(corpus)
@@ -148,7 +147,7 @@ class Run:
 
     def score(self, part: Part, predicted: Sequence[Iterable[Relation]]) -> ParserReport:
         """A parser's report under this run's scorer and senses."""
-        return ParserReport(part, predicted, self.seed, self.scorer, self.senses)
+        return ParserReport(part, predicted, scorer=self.scorer, senses=self.senses)
 
     def cross_validate(self, task: Task, estimator: Any) -> Validated:
         """``task.evaluate``, remembered on disk for other notebooks and later runs."""

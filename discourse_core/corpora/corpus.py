@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from discourse_core.document import EXPLICIT, Document, Relation, Spans, UnitPair, is_punctuation
+from discourse_core.errors import DiscourseError
 
 TYPES = {name.lower(): name for name in ("Explicit", "Implicit", "AltLex", "EntRel")}
 TYPES["altlexc"] = "AltLex"
@@ -174,6 +175,13 @@ class Corpus:
 
     def part(self, split: str) -> Part:
         """The documents and gold relations of ``train``, ``dev``, ``test`` or ``blind``."""
+        if split not in self.splits:
+            remedy = (
+                f"Choose from {', '.join(self.splits)}."
+                if self.splits
+                else "It has no splits: cross-validate on its folds, as make_task does."
+            )
+            raise DiscourseError(f"{self.name} has no split {split!r}. {remedy}")
         return self.select(self.splits[split])
 
     @property

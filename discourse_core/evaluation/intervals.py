@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -60,17 +60,13 @@ def mean(estimates: Iterable[Estimate]) -> Estimate:
 
 
 class Bootstrap:
-    """A fixed set of resamples of some documents.
+    """Resamples of some documents. They are the same each time, so any two runs can be paired.
 
-    >>> Bootstrap("aab", seed=0).share("aab", [True, False, True]).value
+    >>> Bootstrap("aab").share("aab", [True, False, True]).value
     0.6666666666666666
     """
 
-    # Notebooks set this, so that runs with different seeds share resamples and can be paired.
-    pinned_seed: ClassVar[int | None] = None
-
     def __init__(self, documents: Iterable[str], seed: int = 0) -> None:
-        seed = seed if self.pinned_seed is None else self.pinned_seed
         self.index = {name: at for at, name in enumerate(sorted(set(documents)))}
         size = len(self.index)
         draws = np.random.default_rng(seed).multinomial(size, [1 / size] * size, RESAMPLES)

@@ -36,10 +36,10 @@ class LabelReport:
     (0.75, 0.67)
     """
 
-    def __init__(self, gold: ArrayLike, predicted: ArrayLike, documents: ArrayLike, seed: int = 0):
+    def __init__(self, gold: ArrayLike, predicted: ArrayLike, documents: ArrayLike) -> None:
         self.gold, self.predicted = np.asarray(gold), np.asarray(predicted)
         self.documents = np.asarray(documents).tolist()
-        self.bootstrap = Bootstrap(self.documents, seed)
+        self.bootstrap = Bootstrap(self.documents)
         self.accuracy = self.bootstrap.share(self.documents, self.gold == self.predicted)
         self.by_class: dict[Any, dict[str, Estimate]] = {}
         self.support = {}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_softmax, softmax
 
-from discourse_core.chinese.linking import Link, markers
+from discourse_core.chinese.linking import Link, mark
 from discourse_core.corpora.corpus import Instance
 from discourse_core.corpora.written import remove
 from discourse_core.document import UnitPair, coarse
@@ -128,7 +128,8 @@ def _features(
         features.add_lists(name, [row[name] for row in described], weight)
     found = [(row, link) for row, pair in enumerate(pairs) for link, _ in links(pair, facts)]
     if odds is None:
-        weights = np.array([link in markers(pairs[row]) for row, link in found]) / LINK_WEIGHT
+        marked = mark(pairs)
+        weights = np.array([link in marked[row].links for row, link in found]) / LINK_WEIGHT
     else:
         weights = expit(odds)
     named = [

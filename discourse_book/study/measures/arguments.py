@@ -23,9 +23,7 @@ class Offered(NamedTuple):
     connective: Tokens
 
 
-def reach(
-    cases: Sequence[Case], matching: str = "contained", rebuild_share: float = 1.0, seed: int = 0
-) -> Reach:
+def reach(cases: Sequence[Case], matching: str = "contained", rebuild_share: float = 1.0) -> Reach:
     """The share of gold arguments that the candidates can rebuild, as more kinds are added."""
     steps = {SIBLINGS: (False, False), PREVIOUS: (True, False), REST: (True, True)}
     found: Reach = {}
@@ -37,18 +35,18 @@ def reach(
                 hits[name].append(
                     can_rebuild(case.document, tokens, candidates, rebuild_share, matching)
                 )
-        found[step] = {name: share(cases, column, seed) for name, column in hits.items()}
+        found[step] = {name: share(cases, column) for name, column in hits.items()}
     return found
 
 
-def label_candidates(labeller: ArgumentLabeller, part: Part, seed: int = 0) -> LabelReport:
+def label_candidates(labeller: ArgumentLabeller, part: Part) -> LabelReport:
     """Table 2: the labels of the candidates of gold connectives, whatever pruning has lost."""
     gold, said, documents = [], [], []
     for document, connective, candidates, labels in labeller.examples(part):
         gold += labels
         said += [label for label, _ in labeller.label(document, connective, candidates)]
         documents += [document.id] * len(labels)
-    return LabelReport(gold, said, documents, seed)
+    return LabelReport(gold, said, documents)
 
 
 def share_of_label(report: LabelReport, label: str) -> Estimate:
@@ -63,15 +61,13 @@ def _right(case: Case, found: tuple[Tokens, Tokens]) -> list[bool]:
     ]
 
 
-def exact_arguments(
-    labeller: ArgumentLabeller, cases: Sequence[Case], seed: int = 0
-) -> dict[str, Estimate]:
+def exact_arguments(labeller: ArgumentLabeller, cases: Sequence[Case]) -> dict[str, Estimate]:
     """How often whole arguments come out right, punctuation aside."""
     right = [_right(case, labeller.find(case.document, case.connective)) for case in cases]
     return {
-        "Arg1 exact": share(cases, (arg1 for arg1, _ in right), seed),
-        "Arg2 exact": share(cases, (arg2 for _, arg2 in right), seed),
-        "both exact": share(cases, map(all, right), seed),
+        "Arg1 exact": share(cases, (arg1 for arg1, _ in right)),
+        "Arg2 exact": share(cases, (arg2 for _, arg2 in right)),
+        "both exact": share(cases, map(all, right)),
     }
 
 
@@ -86,7 +82,7 @@ def mistakes(labeller: ArgumentLabeller, cases: Sequence[Case]) -> list[tuple[Ca
     return wrong
 
 
-def argument_places(cases: Sequence[Case], seed: int = 0) -> dict[str, dict[str, Estimate]]:
+def argument_places(cases: Sequence[Case]) -> dict[str, dict[str, Estimate]]:
     """The share of each argument that has words before, in and after its connective's sentence."""
     places = {}
     for name in "Arg1", "Arg2":
@@ -94,12 +90,10 @@ def argument_places(cases: Sequence[Case], seed: int = 0) -> dict[str, dict[str,
         home = [case.sentences(case.connective) for case in cases]
         both = list(zip(touched, home, strict=True))
         places[name] = {
-            "an earlier one": share(
-                cases, (min(t, default=min(h)) < min(h) - 1 for t, h in both), seed
-            ),
-            "the previous sentence": share(cases, (min(h) - 1 in t for t, h in both), seed),
-            "its own sentence": share(cases, (bool(t & h) for t, h in both), seed),
-            "a later one": share(cases, (max(t, default=0) > max(h) for t, h in both), seed),
+            "an earlier one": share(cases, (min(t, default=min(h)) < min(h) - 1 for t, h in both)),
+            "the previous sentence": share(cases, (min(h) - 1 in t for t, h in both)),
+            "its own sentence": share(cases, (bool(t & h) for t, h in both)),
+            "a later one": share(cases, (max(t, default=0) > max(h) for t, h in both)),
         }
     return places
 
@@ -110,10 +104,10 @@ def offered(part: Part, known: Sequence[Case]) -> list[Offered]:
     return [Offered(d, tuple(node.tokens)) for d in part.documents for node in scan(d, forms)]
 
 
-def overlapping(connectives: Sequence[Case] | Sequence[Offered], seed: int = 0) -> Estimate:
+def overlapping(connectives: Sequence[Case] | Sequence[Offered]) -> Estimate:
     """The share of connectives that one of their own candidates overlaps."""
     hits = (
         any(set(c.connective) & set(found.tokens) for found in prune(c.document, c.connective))
         for c in connectives
     )
-    return share(connectives, hits, seed)
+    return share(connectives, hits)

@@ -38,7 +38,7 @@ def non_explicit_cases(part: Part) -> list[Case]:
     return [Case(document, relation) for document, relation in part.flat() if not relation.explicit]
 
 
-def share(cases: Sequence[Any], hits: Iterable[bool], seed: int = 0) -> Estimate:
+def share(cases: Sequence[Any], hits: Iterable[bool]) -> Estimate:
     """The share of the cases that are hits. Shares of the same cases are paired."""
     documents = [case.document.id for case in cases]
-    return Bootstrap(documents, seed).share(documents, list(hits))
+    return Bootstrap(documents).share(documents, list(hits))

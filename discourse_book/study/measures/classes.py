@@ -39,7 +39,7 @@ def class_counts(task: Task) -> dict[str, dict[str, int]]:
 def shares(task: Task, values: Any) -> dict[str, Estimate]:
     """The share of the instances that have each value, given one value for each instance."""
     documents = task.documents.tolist()
-    bootstrap = Bootstrap(documents, task.seed)
+    bootstrap = Bootstrap(documents)
     return {str(v): bootstrap.share(documents, values == v) for v in np.unique(values)}
 
 
@@ -111,4 +111,4 @@ def short_examples(task: Task, report: LabelReport, about: int = 30) -> list[int
 def on_the_same_instances(report: LabelReport, task: Task, fine: Task) -> LabelReport:
     """A report on ``task``, cut down to the instances that the fine-grained task keeps."""
     kept = np.isin([instance.label for instance in task.instances], fine.labels)
-    return LabelReport(report.gold[kept], report.predicted[kept], fine.documents, task.seed)
+    return LabelReport(report.gold[kept], report.predicted[kept], fine.documents)

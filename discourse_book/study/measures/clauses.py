@@ -41,9 +41,7 @@ def paired_causes(part: Part) -> Counter[str]:
     return places
 
 
-def score_clauses(
-    part: Part, predicted: Sequence[Iterable[Relation]], seed: int = 0
-) -> ParserReport:
+def score_clauses(part: Part, predicted: Sequence[Iterable[Relation]]) -> ParserReport:
     """A report on relations inside sentences, with classes for senses.
 
     Splitting at commas knows neither connectives nor which argument is Arg1. To be fair to it,
@@ -63,7 +61,7 @@ def score_clauses(
         )
 
     gold = Part(part.documents, list(map(simplified, *part)))
-    report = ParserReport(gold, list(map(simplified, part.documents, predicted)), seed)
+    report = ParserReport(gold, list(map(simplified, part.documents, predicted)))
     for document, relations in zip(*part, strict=True):
         marked = document.indices(span for r in relations if r.explicit for span in r.connective)
         report.punctuation[document.id] |= frozenset(marked)

@@ -27,9 +27,7 @@ class Scanned(NamedTuple):
         }
 
 
-def scan_recall(
-    part: Part, forms: Collection[str], inventory: str = "train", seed: int = 0
-) -> Scanned:
+def scan_recall(part: Part, forms: Collection[str], inventory: str = "train") -> Scanned:
     """Table 1: the explicit relations whose connective is among the scan's candidates."""
     offered = {d.id: {tuple(node.tokens) for node in scan(d, forms)} for d in part.documents}
     gold = [(d, gold_connective(d, r, inventory)) for d, r in part.flat() if r.explicit]
@@ -39,24 +37,22 @@ def scan_recall(
         len(gold),
         sum(found in forms for found in words) / len(gold),
         sum(hits),
-        Bootstrap(offered, seed).share([document.id for document, _ in gold], hits),
+        Bootstrap(offered).share([document.id for document, _ in gold], hits),
         Counter(found or "(no span)" for found, hit in zip(words, hits, strict=True) if not hit),
     )
 
 
-def judge_candidates(classifier: ConnectiveClassifier, part: Part, seed: int = 0) -> LabelReport:
+def judge_candidates(classifier: ConnectiveClassifier, part: Part) -> LabelReport:
     """The classifier alone, on the candidates that the scan offers. A connective is ``True``."""
     documents, nodes, gold = zip(*classifier.examples(part), strict=True)
     said = classifier.judge(list(zip(documents, nodes, strict=True)))
-    return LabelReport(gold, said, [document.id for document in documents], seed)
+    return LabelReport(gold, said, [document.id for document in documents])
 
 
-def usual_answer(
-    classifier: ConnectiveClassifier, train: Part, like: LabelReport, seed: int = 0
-) -> LabelReport:
+def usual_answer(classifier: ConnectiveClassifier, train: Part, like: LabelReport) -> LabelReport:
     """The baseline that gives each candidate of a report the more frequent answer in training."""
     usual = Counter(gold for *_, gold in classifier.examples(train)).most_common(1)[0][0]
-    return LabelReport(like.gold, [usual] * len(like.gold), like.documents, seed)
+    return LabelReport(like.gold, [usual] * len(like.gold), like.documents)
 
 
 def accuracy_by_word(

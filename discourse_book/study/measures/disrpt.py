@@ -18,12 +18,12 @@ from discourse_core.parsing.models import Choice
 KINDS = {EXPLICIT: "explicit", "Hypophora": "question and answer"}
 
 
-def score_rows(rows: Sequence[Instance], predicted: Iterable[str], seed: int = 0) -> LabelReport:
+def score_rows(rows: Sequence[Instance], predicted: Iterable[str]) -> LabelReport:
     """The official figure is this report's ``accuracy``, in which every row counts."""
-    return LabelReport([r.label for r in rows], list(predicted), [r.document for r in rows], seed)
+    return LabelReport([r.label for r in rows], list(predicted), [r.document for r in rows])
 
 
-def score_shipped(corpus: Corpus, rows: Sequence[Instance], seed: int = 0) -> LabelReport:
+def score_shipped(corpus: Corpus, rows: Sequence[Instance]) -> LabelReport:
     """The report of the labels that ``discourse label`` gives the rows."""
     choice = Choice(corpus.language)
     seen, _ = training_documents(choice.model(corpus.language), corpus, False)
@@ -32,7 +32,7 @@ def score_shipped(corpus: Corpus, rows: Sequence[Instance], seed: int = 0) -> La
             f"The shipped model was trained on {min(leaked)}, so it cannot be scored on it. "
             "Keep GDTB's train split out of the other splits."
         )
-    return score_rows(rows, predict((row.pair for row in rows), corpus.language, choice), seed)
+    return score_rows(rows, predict((row.pair for row in rows), corpus.language, choice))
 
 
 def commonest_label(corpus: Corpus) -> str:

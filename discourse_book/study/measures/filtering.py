@@ -18,7 +18,7 @@ def _spanned(case: Case) -> set[int]:
     return sentences_of(case.document, case.relation)
 
 
-def filter_loss(part: Part, drops: str = "relation", seed: int = 0) -> dict[str, dict[str, Any]]:
+def filter_loss(part: Part, drops: str = "relation") -> dict[str, dict[str, Any]]:
     """After each step, given the gold explicit relations: the pairs left, and the relations lost."""
     cases, explicit = non_explicit_cases(part), _explicit(part)
     steps: dict[str, tuple[bool, dict[str, list[Relation]]]] = {
@@ -39,7 +39,7 @@ def filter_loss(part: Part, drops: str = "relation", seed: int = 0) -> dict[str,
         rows[step] = {
             "candidates left": len(kept),
             "gold relations lost": sum(lost),
-            "share lost": share(cases, lost, seed),
+            "share lost": share(cases, lost),
         }
     return rows
 
@@ -49,10 +49,10 @@ def inside_one_sentence(part: Part, explicit: bool) -> int:
     return sum(len(sentences_of(d, r)) == 1 for d, r in part.flat() if r.explicit == explicit)
 
 
-def sharing_a_sentence(part: Part, drops: str = "relation", seed: int = 0) -> Estimate:
+def sharing_a_sentence(part: Part, drops: str = "relation") -> Estimate:
     """The share of non-explicit relations that touch a sentence which an explicit one occupies."""
     cases = non_explicit_cases(part)
-    return share(cases, _sharing(part, cases, drops), seed)
+    return share(cases, _sharing(part, cases, drops))
 
 
 def sharing_by_reach(part: Part, drops: str = "relation") -> dict[str, Estimate]:

@@ -17,12 +17,10 @@ def written_fold(corpus: Corpus, fold: int = 4, folds: int = 5) -> Part:
     return as_written(corpus.select(name for name in corpus.documents if fold_of[name] == fold))
 
 
-def score_fold(
-    parser: Predicts, corpus: Corpus, fold: int = 4, folds: int = 5, seed: int = 0
-) -> ParserReport:
+def score_fold(parser: Predicts, corpus: Corpus, fold: int = 4, folds: int = 5) -> ParserReport:
     """A Chinese parser on the English measure: from raw text, all relations, full senses."""
     part = written_fold(corpus, fold, folds)
-    return ParserReport(part, parser.predict(part.documents), seed)
+    return ParserReport(part, parser.predict(part.documents))
 
 
 def gains_by_slice(

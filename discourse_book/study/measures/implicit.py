@@ -45,10 +45,10 @@ def implicit_questions(part: Part, most: int | None = None, seed: int = 0) -> li
     return Random(seed).sample(questions, most) if most and most < len(questions) else questions
 
 
-def score_classes(questions: Sequence[Question], said: Sequence[str], seed: int = 0) -> LabelReport:
-    """Reports on the same questions and seed share their resamples, so differences are paired."""
+def score_classes(questions: Sequence[Question], said: Sequence[str]) -> LabelReport:
+    """Reports on the same questions share their resamples, so differences are paired."""
     gold = [s if s in q.classes else q.classes[0] for q, s in zip(questions, said, strict=True)]
-    return LabelReport(gold, said, [question.document for question in questions], seed)
+    return LabelReport(gold, said, [question.document for question in questions])
 
 
 def usual_class(questions: Sequence[Question]) -> str:

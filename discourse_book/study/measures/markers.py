@@ -19,11 +19,11 @@ def connective_words(instance: Instance) -> tuple[str, ...]:
     return tuple(without_spaces(text[start:end]) for start, end in instance.connective)
 
 
-def coverage(instances: Sequence[Instance], seed: int = 0) -> Estimate:
+def coverage(instances: Sequence[Instance]) -> Estimate:
     """The share of gold connectives that are entries of the lexicon."""
     documents = [instance.document for instance in instances]
     listed = [connective_words(instance) in lexicon() for instance in instances]
-    return Bootstrap(documents, seed).share(documents, listed)
+    return Bootstrap(documents).share(documents, listed)
 
 
 def _earlier_first(link: Link) -> tuple[int, int, int]:
@@ -35,7 +35,7 @@ TIES = {"closer": tie_order, "earlier": _earlier_first}
 
 
 def score_rules(
-    instances: Sequence[Instance], rules: Collection[str], seed: int = 0, ties: str = "closer"
+    instances: Sequence[Instance], rules: Collection[str], ties: str = "closer"
 ) -> dict[str, Estimate]:
     """P, R and F of the markers that the rules keep, and how often the major one is the gold."""
     tallies, major = [], []
@@ -48,5 +48,5 @@ def score_rules(
         tallies.append((bool(right), len(kept), 1))
         major.append(major_marker(kept) in right)
     documents = [instance.document for instance in instances]
-    bootstrap = Bootstrap(documents, seed)
+    bootstrap = Bootstrap(documents)
     return {**bootstrap.prf(documents, tallies), "major marker": bootstrap.share(documents, major)}

@@ -19,7 +19,7 @@ def draw_documents(part: Part, most: int, seed: int = 0) -> Part:
     return part.where(lambda document: document.id in chosen)
 
 
-def sense_loss(part: Part, chances: list[list[dict[str, float]]], seed: int = 0) -> Estimate:
+def sense_loss(part: Part, chances: list[list[dict[str, float]]]) -> Estimate:
     """The mean of minus the log of the probability that was given to a gold sense."""
     tables = [table for found in chances for table in found]
     losses = [
@@ -27,16 +27,16 @@ def sense_loss(part: Part, chances: list[list[dict[str, float]]], seed: int = 0)
         for (_, relation), table in zip(part.flat(), tables, strict=True)
     ]
     owners = [document.id for document, _ in part.flat()]
-    return Bootstrap(owners, seed).share(owners, losses)
+    return Bootstrap(owners).share(owners, losses)
 
 
 class Curves:
     """A ``watch`` for ``fine_tune``. It scores after epochs 1, 2, 4, 8 and so on, and the last."""
 
     def __init__(
-        self, parts: Mapping[str, Part], score: Callable[..., ParserReport], epochs: int, seed: int
+        self, parts: Mapping[str, Part], score: Callable[..., ParserReport], epochs: int
     ) -> None:
-        self.parts, self.score, self.seed = parts, score, seed
+        self.parts, self.score = parts, score
         self.epochs = {2**power for power in range(epochs.bit_length())} | {epochs}
         self.f1: dict[str, dict[int, Estimate]] = {name: {} for name in parts}
         self.loss: dict[str, dict[int, Estimate]] = {name: {} for name in parts}
@@ -46,4 +46,4 @@ class Curves:
             read = parser.read(part.documents)
             self.f1[name][epoch] = self.score(part, parser.predict(read)).f1()
             chances = parser.sense_probabilities(read, part.relations)
-            self.loss[name][epoch] = sense_loss(part, chances, self.seed)
+            self.loss[name][epoch] = sense_loss(part, chances)

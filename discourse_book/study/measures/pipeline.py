@@ -46,14 +46,14 @@ def mend_each_stage(reruns: Reruns, settings: Settings, part: Part) -> dict[str,
     return {name: reruns.score(oracle, part, scorer).f1() for name, oracle in mended.items()}
 
 
-def pruning_symptoms(part: Part, matching: str, seed: int = 0) -> dict[str, Estimate]:
+def pruning_symptoms(part: Part, matching: str) -> dict[str, Estimate]:
     """The four figures that §2.1.2 prints about pruning."""
-    found = reach(explicit_cases(part), matching, seed=seed)
+    found = reach(explicit_cases(part), matching)
     examples = ArgumentLabeller(matching=matching).examples(part)
     owners = [document.id for document, *_, labels in examples for _ in labels]
     null = [label == "NULL" for *_, labels in examples for label in labels]
     return {
-        "share of NULL": Bootstrap(owners, seed).share(owners, null),
+        "share of NULL": Bootstrap(owners).share(owners, null),
         "Arg1 recall": found[PREVIOUS]["Arg1"],
         "Arg2 recall": found[PREVIOUS]["Arg2"],
         "Arg2 recall with the rest": found[REST]["Arg2"],

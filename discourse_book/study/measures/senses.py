@@ -10,10 +10,10 @@ from discourse_core.english.senses import MostFrequentSense, NonExplicitSense
 from discourse_core.evaluation.intervals import Bootstrap, Estimate
 
 
-def sense_accuracy(cases: Sequence[Case], said: Sequence[str], seed: int = 0) -> Estimate:
+def sense_accuracy(cases: Sequence[Case], said: Sequence[str]) -> Estimate:
     """The share of answers that are among their relation's gold senses."""
     right = (sense in case.relation.senses for case, sense in zip(cases, said, strict=True))
-    return share(cases, right, seed)
+    return share(cases, right)
 
 
 def ambiguity(stage: MostFrequentSense, top: int = 10) -> dict[str, float]:
@@ -31,10 +31,10 @@ def guess_senses(stage: NonExplicitSense, cases: Sequence[Case]) -> list[str]:
 
 
 def recall_by_sense(
-    cases: Sequence[Case], said: Sequence[str], seed: int = 0, top: int = 8
+    cases: Sequence[Case], said: Sequence[str], top: int = 8
 ) -> dict[str, Estimate]:
     """For the most frequent gold senses, the share of their relations that get a right answer."""
-    bootstrap = Bootstrap((case.document.id for case in cases), seed)
+    bootstrap = Bootstrap(case.document.id for case in cases)
     recall = {}
     for sense, count in Counter(case.relation.sense for case in cases).most_common(top):
         members = [(c, s) for c, s in zip(cases, said, strict=True) if c.relation.sense == sense]

@@ -15,7 +15,6 @@ from discourse_book.study.run import start
 from discourse_book.study.sources import ROOT
 from discourse_core import DiscourseError, compare_runs, load_runs, sweep
 from discourse_core.evaluation.crossval import make_task
-from discourse_core.evaluation.intervals import Bootstrap
 
 PARAMETERS = 'corpus: str = "sample"\nout: str = "runs"\nseed: int = 0\nwrong: int = 1'
 CODE = """
@@ -46,7 +45,6 @@ def notebook(tmp_path_factory):
 def run_here(tmp_path, monkeypatch):
     """Run the notebook's code as a kernel would, and return its variables."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Bootstrap, "pinned_seed", None)
 
     def run(**given):
         variables = {"In": [PARAMETERS, "c = 3"]}

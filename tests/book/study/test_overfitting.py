@@ -31,7 +31,7 @@ def test_documents_are_drawn_by_seed(english):
 
 def test_curves_double_their_epochs_and_keep_the_parts_apart(english):
     parts = {name: draw_documents(english.part(name), 2) for name in ("train", "dev")}
-    curves = Curves(parts, ParserReport, 6, 0)
+    curves = Curves(parts, ParserReport, 6)
     for epoch in range(1, 7):
         curves(epoch, 0.0, Oracle(parts["train"]))
     assert list(curves.f1["dev"]) == [1, 2, 4, 6]
