@@ -6,11 +6,13 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from discourse_core.errors import DiscourseError
 
 MAX_DEPTH = 200
+_WORD = r"(?:\\[()]|[^\s()])+"  # a bracket after a backslash is part of a word
+_PIECE = re.compile(rf"\(\s*(?:{_WORD})?|\)|{_WORD}")  # "(" with its label, ")", or a leaf
+_FUNCTION_TAGS = re.compile(r"(?<=\w)[-=]\w.*")
 
 
 @dataclass(eq=False, slots=True)
@@ -75,32 +77,45 @@ def read_tree(brackets: str, sentence: range, place: str = "tree") -> Node:
     >>> [(node.label, *node.tokens) for node in tree.level_order()]
     [('S', 4, 5), ('NP', 4), ('VP', 5), ('PRP', 4), ('VBD', 5)]
     """
-    from nltk.tree import Tree  # slow to import, and raw text never needs it
-
-    def convert(tree: Any, start: int, depth: int) -> Node:
-        if depth > MAX_DEPTH:
-            raise ValueError(f"it is deeper than the limit of {MAX_DEPTH} levels")
-        node = Node(re.sub(r"(?<=\w)[-=]\w.*", "", tree.label()) or "ROOT", range(0))
-        end = start
-        for branch in tree:
-            if isinstance(branch, str):
-                end += 1
-            else:
-                node.children.append(child := convert(branch, end, depth + 1))
-                child.parent, end = node, child.tokens.stop
-        node.tokens = range(start, end)
-        return node
-
     if not brackets.strip("() \r\n"):
         brackets = f"(ROOT {'(X _)' * len(sentence)})"
     try:
-        root = convert(Tree.fromstring(brackets), sentence.start, 1)
+        root = _read_brackets(brackets, sentence.start)
     except ValueError as error:
-        problem = re.sub(r"^Tree.read\(\): ", "", str(error).splitlines()[0])
-        raise DiscourseError(f"{place}: bad tree: {problem}. Parse the sentence again.") from None
+        raise DiscourseError(f"{place}: bad tree: {error}. Parse the sentence again.") from None
     if len(root.tokens) != len(sentence):
         raise DiscourseError(
             f"{place}: the tree has {len(root.tokens)} leaves but the sentence has "
             f"{len(sentence)} tokens. Parse the same tokens again."
         )
     return root
+
+
+def _read_brackets(brackets: str, token: int) -> Node:
+    """The tree whose first leaf is that token."""
+    unclosed: list[Node] = []
+    whole = []
+    for piece in _PIECE.findall(brackets):
+        if piece.startswith("("):
+            label = _FUNCTION_TAGS.sub("", piece[1:].strip())
+            node = Node(label or "ROOT", range(token, token))
+            if unclosed:
+                node.parent = unclosed[-1]
+                node.parent.children.append(node)
+            else:
+                whole.append(node)
+            unclosed.append(node)
+            if len(unclosed) > MAX_DEPTH:
+                raise ValueError(f"it is deeper than the limit of {MAX_DEPTH} levels")
+        elif not unclosed:
+            raise ValueError(f"{piece[:30]!r} is outside its brackets")
+        elif piece == ")":
+            node = unclosed.pop()
+            node.tokens = range(node.tokens.start, token)
+        else:
+            token += 1
+    if unclosed:
+        raise ValueError("a bracket is not closed")
+    if len(whole) > 1:
+        raise ValueError("it is several trees")
+    return whole[0]
