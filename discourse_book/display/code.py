@@ -12,11 +12,19 @@ from IPython.display import Markdown
 def show_code(*definitions: Any) -> Markdown:
     """The source of functions or classes as it is now, so that a page cannot drift from it.
 
+    Name one as ``"module:qualname"`` if importing it would need an extra.
+
     >>> show_code(show_code).data.splitlines()[1]
     'def show_code(*definitions: Any) -> Markdown:'
     """
-    source = "\n\n".join(dedent(inspect.getsource(definition)) for definition in definitions)
-    names = [f"{definition.__module__}:{definition.__qualname__}" for definition in definitions]
+    source = "\n\n".join(
+        source_of(given) if isinstance(given, str) else dedent(inspect.getsource(given))
+        for given in definitions
+    )
+    names = [
+        given if isinstance(given, str) else f"{given.__module__}:{given.__qualname__}"
+        for given in definitions
+    ]
     return Markdown(fenced(source), metadata={"code": names})
 
 

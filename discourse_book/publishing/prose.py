@@ -14,6 +14,7 @@ from discourse_book.display.tables import draw_table, show
 from discourse_book.publishing import findings
 from discourse_book.publishing.links import place, relink
 from discourse_book.publishing.plan import NO_ENCODER
+from discourse_book.publishing.timetable import Timetable
 from discourse_book.study.claims import CLAIMS, QUESTIONS
 from discourse_book.study.experiments import EXPERIMENTS
 from discourse_book.study.notices import draw_judgement
@@ -97,6 +98,7 @@ def prose_pages(
         "tipping": tipping,
         "speed": json.loads((root / "book" / "speed.json").read_text("utf-8")),
         "plots": plots,
+        "timetable": Timetable(notebooks),
         "draw_judgement": draw_judgement,
         "recorded_drawings": recorded_drawings,
     }

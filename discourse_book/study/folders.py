@@ -107,6 +107,12 @@ class RunFolder:
         self._promised.add(f"predictions/{name}")
         return self.path / "predictions" / name
 
+    def write(self, name: str, text: str) -> Path:
+        """One more file for the user. An earlier one that they have changed is set aside."""
+        self._files.set_aside([name])
+        self._files.write({name: text})
+        return self.path / name
+
     def save(self, results: Mapping[str, Any], estimates: Mapping[str, Estimate]) -> None:
         files: dict[str, str | bytes] = {
             RESULTS: json.dumps(results, ensure_ascii=False, default=str)

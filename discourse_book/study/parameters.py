@@ -59,6 +59,8 @@ TYPES: dict[str, Any] = {
     "path": _Text | None,
     "column": _Text | None,
     "group": _Text | None,
+    "pair": _Text | None,
+    "system": _Text | None,
     "senses": Literal["auto", "all", "shared-task", "paper"] | _list_of(str),
     "predictions": _list_of(str) | None,
     # Chinese

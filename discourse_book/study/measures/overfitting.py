@@ -30,6 +30,13 @@ def sense_loss(part: Part, chances: list[list[dict[str, float]]]) -> Estimate:
     return Bootstrap(owners).share(owners, losses)
 
 
+def trained_weights(parser: Any) -> int:
+    """How many numbers training set in a network: those of its heads, and of any adapters."""
+    from safetensors.torch import load  # part of the encoder extra
+
+    return sum(weights.numel() for weights in load(parser.weights).values())
+
+
 class Curves:
     """A ``watch`` for ``fine_tune``. It scores after epochs 1, 2, 4, 8 and so on, and the last."""
 
