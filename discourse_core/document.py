@@ -145,7 +145,7 @@ def touched(tokens: Spans, spans: Iterable[Span]) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Relation:
     """Two arguments and how they relate. Gold may accept several senses; a system gives one."""
 
@@ -156,6 +156,35 @@ class Relation:
     connective: Spans = ()
     line: int = 0  # in the annotation file, for gold
     probability: float | None = None  # for a prediction: that the arguments and sense are right
+
+    def __repr__(self) -> str:
+        """With its words if it knows its text, and else with its offsets."""
+        shown = [self.type, *self.senses]
+        for name in "arg1", "connective", "arg2":
+            if not (spans := getattr(self, name)):
+                continue
+            if "_text" in vars(self):
+                shown.append(f"{name}={single_spaced(quote(vars(self)['_text'], spans))!r}")
+            else:
+                shown.append(f"{name}={';'.join(f'{start}..{end}' for start, end in spans)}")
+        if self.probability is not None:
+            shown.append(f"probability={self.probability}")
+        return f"Relation({', '.join(shown)})"
+
+    def in_text(self, text: str) -> Relation:
+        """An equal relation, which shows its words.
+
+        The text is no field, so a copy with other spans cannot quote the wrong one.
+
+        >>> relation = Relation("Implicit", ("Cause",), (Span(0, 7),), (Span(9, 18),))
+        >>> relation
+        Relation(Implicit, Cause, arg1=0..7, arg2=9..18)
+        >>> relation.in_text("We left. It rained.")
+        Relation(Implicit, Cause, arg1='We left', arg2='It rained')
+        """
+        known = replace(self)
+        vars(known)["_text"] = text
+        return known
 
     @property
     def sense(self) -> str:

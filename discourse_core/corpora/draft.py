@@ -49,7 +49,7 @@ class Draft:
                     f"of {MAX_SENTENCE_TOKENS:,}. Split the text into sentences."
                 )
         self.documents[document.id] = document
-        self.relations[document.id] = tuple(relations)
+        self.relations[document.id] = tuple(r.in_text(document.text) for r in relations)
         self.origins[document.id] = origin
 
     def finish(self, **others: Any) -> Corpus:

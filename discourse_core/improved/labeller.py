@@ -24,7 +24,7 @@ from discourse_core.improved.labelling.features import (
     forget,
     known_facts,
     links,
-    normalise,
+    normalise_pair,
 )
 from discourse_core.learning.arrays import Array, code
 from discourse_core.learning.features import Features, pick
@@ -57,7 +57,7 @@ class Labeller:
     facts: list[str]  # the names of those that it was trained on
     links: Linear | None  # with none, the paper's three rules choose the links
     model: Linear
-    sharpness: list[float]  # turns the scores of classes, and of subtypes, into probabilities
+    inverse_temperatures: list[float]  # for the softmax over classes, and that over subtypes
     encoder: str | Base | None = None  # frozen, if there is one
     nested: bool = False  # whether a subtype's probability is held to its class's
 
@@ -65,12 +65,12 @@ class Labeller:
         """Each candidate link, with the probability that it is the connective."""
         if self.links is None:
             return []
-        pair, facts = normalise(pair), tuple(self.facts)
+        pair, facts = normalise_pair(pair), tuple(self.facts)
         chances = expit(self.links.scores(_link_features([pair], facts)).ravel()).tolist()
         return [(link, p) for (link, _), p in zip(links(pair, facts), chances, strict=True)]
 
     def features(self, pairs: Sequence[UnitPair]) -> Features:
-        normalised, facts = [normalise(pair) for pair in pairs], tuple(self.facts)
+        normalised, facts = [normalise_pair(pair) for pair in pairs], tuple(self.facts)
         pick(dict.fromkeys(known_facts()), facts)  # refuses a model that needs any other
         odds = self.links.scores(_link_features(normalised, facts)).ravel() if self.links else None
         return _features(normalised, facts, odds, self.encoder)
@@ -93,7 +93,7 @@ class Labeller:
             levels = self.levels(self.scores([pairs[at] for at in batch]))
             tables = [
                 softmax(factor * scores.astype(float), axis=1).round(4).tolist()
-                for scores, factor in zip(levels, self.sharpness, strict=True)
+                for scores, factor in zip(levels, self.inverse_temperatures, strict=True)
             ]
             labels += map(self._decide, *tables)
             forget()
@@ -173,7 +173,7 @@ def train_labeller(
     classes = sorted({coarse(label) for label in (*counts, *subtypes)})
     encoder = load_frozen(encoder).base if encoder else None  # pinned to its present weights
     everything = [*instances, *extra]
-    pairs = [normalise(instance.pair) for instance in everything]
+    pairs = [normalise_pair(instance.pair) for instance in everything]
     folds = np.unique([instance.document for instance in everything], return_inverse=True)[1] % 3
 
     link_model, odds, facts = None, None, known_facts()
@@ -207,11 +207,13 @@ def train_labeller(
     if (held & main).any():
         truths = np.split(targets[held & main], [len(classes)], axis=1)
         levels = labeller.levels(scores[held & main])
-        labeller.sharpness = [sharpness(*level) for level in zip(levels, truths, strict=True)]
+        labeller.inverse_temperatures = [
+            fit_inverse_temperature(*level) for level in zip(levels, truths, strict=True)
+        ]
     return labeller
 
 
-def sharpness(scores: Array, truth: Array) -> float:
-    """The factor on the scores under which the right answers are likeliest."""
+def fit_inverse_temperature(scores: Array, truth: Array) -> float:
+    """Temperature scaling: the factor on the scores that makes the right answers likeliest."""
     factors = np.geomspace(0.2, 12, 80)
     return float(max(factors, key=lambda factor: log_softmax(factor * scores, axis=1)[truth].sum()))

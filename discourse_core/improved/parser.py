@@ -16,7 +16,7 @@ from discourse_core.improved.stages.calibration import Calibration
 from discourse_core.improved.stages.connectives import LIKELY, SURE
 from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.output import Spanner, Style
-from discourse_core.improved.stages.pipeline import Reading, Stages
+from discourse_core.improved.stages.pipeline import Analysis, Stages
 from discourse_core.improved.stages.spans import Candidates, Connectives, parts_of
 from discourse_core.improved.stages.syntax import learn_tagger
 from discourse_core.improved.stages.tagger import Tagger
@@ -95,8 +95,8 @@ class Parser:
         given = [words.rows(at, spans) for at, found in enumerate(connectives) for spans in found]
         if not (parts := sorted({parts_of(rows) for rows in given if len(rows)})):
             return [[] for _ in words.documents]
-        reading = self.stages.read(words, Connectives.of(parts))
-        return self._relations(reading, threshold=0, others=False)
+        analysis = self.stages.read(words, Connectives.of(parts))
+        return self._relations(analysis, threshold=0, others=False)
 
     def label_senses(
         self, documents: Texts, relations: Sequence[Sequence[Relation]]
@@ -119,19 +119,23 @@ class Parser:
         ]
 
     def candidate_recall(self, part: Part) -> float:
-        """The share of gold relations whose arguments the rankers are offered: a ceiling on recall."""
-        reading = self.stages.read(words := self.read(part.documents))
-        found = Candidates.join([self.stages.offer(reading, kind).found for kind in (True, False)])
+        """The share of gold relations whose arguments the rankers get to see: a ceiling on recall."""
+        analysis = self.stages.read(words := self.read(part.documents))
+        found = Candidates.join(
+            [self.stages.candidates(analysis, kind).found for kind in (True, False)]
+        )
         held = matches(words, found, place(words, part.relations)).values()
-        offered = {id(relation) for relations in held for relation in relations}
-        return len(offered) / len(part.flat())
+        listed = {id(relation) for relations in held for relation in relations}
+        return len(listed) / len(part.flat())
 
-    def _relations(self, reading: Reading, threshold: float, others: bool) -> list[list[Relation]]:
+    def _relations(
+        self, analysis: Analysis, threshold: float, others: bool
+    ) -> list[list[Relation]]:
         """The explicit relations, and with ``others`` the rest too."""
-        result: list[list[Relation]] = [[] for _ in reading.words.documents]
-        spanner = Spanner(reading.words, self.style)
+        result: list[list[Relation]] = [[] for _ in analysis.words.documents]
+        spanner = Spanner(analysis.words, self.style)
         for explicit in (True, False) if others else (True,):
-            found, senses, _ = proposals = self.stages.propose(reading, explicit)
+            found, senses, _ = proposals = self.stages.propose(analysis, explicit)
             chances = self.calibration.probabilities(proposals, explicit)
             kept = (chances >= threshold) | (explicit & (found.connective.chance > SURE))
             for at, relation in spanner.relations(found[kept], senses[kept], chances[kept]):

@@ -53,7 +53,7 @@ class Boosted:
         categories, columns = pick(description.sparse.columns, self.categories), []
         for known, column in zip(self.values, categories, strict=True):
             at = known.searchsorted(column)
-            columns.append((at + 1) * (known.take(at, mode="clip") == column))
+            columns.append(np.where(known.take(at, mode="clip") == column, at + 1, 0))
         return [*columns, linear, *pick(description.numbers, self.numbers)]
 
     def scores(self, description: Description) -> Array:
@@ -94,7 +94,7 @@ class Corrector:
     """Small trees that amend a classifier's probabilities, in the light of some numbers."""
 
     numbers: list[str]  # the names of those that the trees read
-    trust: float  # the factor on the classifier's own log probabilities
+    weight: float  # the factor on the classifier's own log probabilities
     trees: str
 
     @cached_property
@@ -105,18 +105,18 @@ class Corrector:
         """Rows × classes, in and out."""
         logs = np.log(chances)
         changes = self._forest.scores([*pick(numbers, self.numbers), *logs.T], logs.shape[1])
-        return softmax(self.trust * logs + changes, axis=1)
+        return softmax(self.weight * logs + changes, axis=1)
 
     @classmethod
     def fit(cls, held_out: Array, numbers: Columns, classes: Array, seed: int) -> Corrector:
         """Learn from probabilities for rows that the classifier did not train on."""
-        logs, trust = np.log(held_out), 0.8
+        logs, weight = np.log(held_out), 0.8
         settings = CAUTIOUS | {
             "objective": "multiclass", "num_class": logs.shape[1], "num_leaves": 6,
             "learning_rate": 0.09, "min_sum_hessian_in_leaf": 3, "seed": seed,
         }  # fmt: skip
-        data = {"label": classes, "init_score": trust * logs}
-        return cls(list(numbers), trust, _grow([*numbers.values(), *logs.T], data, 60, settings))
+        data = {"label": classes, "init_score": weight * logs}
+        return cls(list(numbers), weight, _grow([*numbers.values(), *logs.T], data, 60, settings))
 
 
 def _grow(columns: list[Array], data: dict[str, Any], rounds: int, settings: dict[str, Any]) -> str:

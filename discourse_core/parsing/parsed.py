@@ -25,15 +25,29 @@ class Parsed(list[Relation]):
     """
 
     def __init__(self, text: str, relations: Iterable[Relation] = ()) -> None:
-        super().__init__(relations)
+        super().__init__(relation.in_text(text) for relation in relations)
         self.text = text
         self.language = ""
         self.name: Any = ""
         self.word_count = 0  # tokens, less punctuation
         self.columns: dict[str, Any] = {}  # the rest of its row, if it came from a table
 
+    def __getitem__(self, at: Any) -> Any:
+        """A relation; or for a slice, a ``Parsed`` of the same text with those relations."""
+        if not isinstance(at, slice):
+            return super().__getitem__(at)
+        part = Parsed(self.text, super().__getitem__(at))
+        vars(part).update(vars(self))
+        return part
+
     def quote(self, spans: Spans) -> str:
-        """The words of an argument or a connective."""
+        """The words of an argument or a connective.
+
+        >>> from discourse_core import parse
+        >>> first = parse("We stayed in because it rained.")[:1]
+        >>> first.quote(first[0].connective)
+        'because'
+        """
         return quote(self.text, spans)
 
     def to_frame(self) -> "pd.DataFrame":

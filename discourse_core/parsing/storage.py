@@ -23,7 +23,7 @@ from discourse_core.improved.stages.candidates import Conventions
 from discourse_core.improved.stages.connectives import ConnectiveFinder
 from discourse_core.improved.stages.output import Style
 from discourse_core.improved.stages.pipeline import Stages
-from discourse_core.improved.stages.pointers import Pointers
+from discourse_core.improved.stages.pointers import GapPointers
 from discourse_core.improved.stages.senses import SenseLabeller
 from discourse_core.improved.stages.tagger import Tagger
 from discourse_core.learning.boosted import Boosted, Corrector
@@ -80,12 +80,31 @@ _PARTS = (
     Style,
     ConnectiveFinder,
     SenseLabeller,
-    Pointers,
+    GapPointers,
     NetworkParser,
     Curve,
     Base,
 )
-KINDS: dict[str, Any] = {kind.__name__: kind for kind in _PARTS}
+# A file's names never change. These classes and fields have other names in the code.
+_STORED_AS = {
+    "GapPointers": "Pointers",
+    "GapPointers.inverse_temperature": "softening",
+    "Labeller.inverse_temperatures": "sharpness",
+    "Corrector.weight": "trust",
+}
+
+
+def _stored_kind(kind: type) -> str:
+    return _STORED_AS.get(kind.__name__, kind.__name__)
+
+
+def _stored_fields(kind: type) -> dict[str, str]:
+    """The code's name for each field, by the file's."""
+    names = [part.name for part in fields(kind)]
+    return {_STORED_AS.get(f"{kind.__name__}.{name}", name): name for name in names}
+
+
+KINDS: dict[str, Any] = {_stored_kind(kind): kind for kind in _PARTS}
 _DAMAGE = (
     ValueError, LookupError, TypeError, AttributeError, EOFError, MemoryError, RuntimeError,
     zipfile.BadZipFile, zlib.error,
@@ -106,8 +125,9 @@ def save_model(model: Model, path: Path) -> None:
             files[WEIGHTS] = value
             return {"file": WEIGHTS}
         if is_dataclass(value):
-            members = {part.name: encode(getattr(value, part.name)) for part in fields(value)}
-            return {"kind": type(value).__name__, **members}
+            names = _stored_fields(type(value))
+            members = {stored: encode(getattr(value, name)) for stored, name in names.items()}
+            return {"kind": _stored_kind(type(value)), **members}
         return [encode(item) for item in value] if isinstance(value, list) else value
 
     header = json.dumps({"format": FORMAT, "model": encode(model)}).encode()
@@ -130,7 +150,8 @@ def load_model(path: Path) -> Model:
                 planes, dtype = archive[value["array"]], np.dtype(value["dtype"])
                 data = np.stack([planes[at] for at in range(dtype.itemsize)], axis=1)
                 return np.frombuffer(data, dtype).reshape(value["shape"])
-            return KINDS[value.pop("kind")](**{name: decode(item) for name, item in value.items()})
+            names = _stored_fields(kind := KINDS[value.pop("kind")])
+            return kind(**{names[stored]: decode(item) for stored, item in value.items()})
         return [decode(item) for item in value] if isinstance(value, list) else value
 
     if not path.is_file():

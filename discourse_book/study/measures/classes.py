@@ -43,10 +43,16 @@ def shares(task: Task, values: Any) -> dict[str, Estimate]:
     return {str(v): bootstrap.share(documents, values == v) for v in np.unique(values)}
 
 
-def accuracy_by_slice(task: Task, reports: Mapping[str, LabelReport]) -> dict[str, dict[str, Any]]:
-    """Accuracy on each type of relation, and on the folds that choices did and did not look at."""
-    slices = {kind: task.types == kind for kind in ("Explicit", "Implicit", "AltLex")}
-    slices |= {"folds 0 to 2": task.folds < 3, "the later folds": task.folds >= 3}
+def accuracy_by_slice(
+    task: Task, reports: Mapping[str, LabelReport], slices: Mapping[str, Any] | None = None
+) -> dict[str, dict[str, Any]]:
+    """Each system's accuracy on each slice, which is a mask over the instances.
+
+    By default they are the types of relation, and the folds that choices did and did not look at.
+    """
+    if slices is None:
+        slices = {kind: task.types == kind for kind in ("Explicit", "Implicit", "AltLex")}
+        slices |= {"folds 0 to 2": task.folds < 3, "the later folds": task.folds >= 3}
     return {
         name: {"instances": int(rows.sum())} | {k: r.accuracy_on(rows) for k, r in reports.items()}
         for name, rows in slices.items()

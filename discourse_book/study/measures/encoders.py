@@ -19,7 +19,7 @@ from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.protocols import Predicts
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.frozen import pair_vectors
-from discourse_core.improved.labelling.features import normalise
+from discourse_core.improved.labelling.features import normalise_pair
 from discourse_core.learning.arrays import Array
 from discourse_core.learning.features import Features
 from discourse_core.learning.linear import Linear
@@ -43,7 +43,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple[Array, Array]:
     """Cross-validated labels from the encoder's vectors alone, and with the 2016 paper's features."""
-    vectors = pair_vectors(encoder, [normalise(pair) for pair in task.pairs])
+    vectors = pair_vectors(encoder, [normalise_pair(pair) for pair in task.pairs])
     classes = np.unique(task.labels)
     said = np.empty((2, len(task)), classes.dtype)
     for held in (task.folds == fold for fold in np.unique(task.folds)):

@@ -1,5 +1,6 @@
 """What the Chinese chapters measure on folds. Folds 0 to 2 were used for our design choices."""
 
+from discourse_book.study.measures.classes import accuracy_by_slice
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.written import as_written
 from discourse_core.document import EXPLICIT
@@ -33,10 +34,7 @@ def gains_by_slice(
         "folds used for choices": task.folds < FIRST_UNTOUCHED,
         "the later folds": task.folds >= FIRST_UNTOUCHED,
     }
-    rows = {
-        name: [before.accuracy_on(chosen), after.accuracy_on(chosen)]
-        for name, chosen in slices.items()
-        if chosen.any()
-    }
+    table = accuracy_by_slice(task, {"before": before, "after": after}, slices)
+    rows = {name: [row["before"], row["after"]] for name, row in table.items()}
     rows["macro F1"] = [before.macro(), after.macro()]
     return {name: [old, new, new - old] for name, (old, new) in rows.items()}

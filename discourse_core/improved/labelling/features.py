@@ -28,7 +28,7 @@ Tagged = list[tuple[str, str]]
 Facts = dict[str, object]
 
 
-def normalise(pair: UnitPair) -> UnitPair:
+def normalise_pair(pair: UnitPair) -> UnitPair:
     """The pair in simplified script with no white space, so that segmentation makes no difference."""
     return UnitPair(*(simplify(without_spaces(unit)) for unit in (pair.first, pair.second)))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discourse_core.improved.stages.configuration import Configuration
 from discourse_core.improved.stages.gold import Placed
 from discourse_core.improved.stages.words import Words, count
 from discourse_core.learning.arrays import Array, Columns, rough, spread
@@ -58,7 +59,7 @@ class Boundaries(NamedTuple):
         return {f"{kind} at {place}": odds[gaps] for kind, odds in kinds.items()}
 
 
-def describe(words: Words, clauses: bool) -> Features:
+def describe(words: Words, configuration: Configuration) -> Features:
     at, word, tag, label = words.index, words.word, words.tag, words.label
     opener = np.append(0, words.clause[0])[:-1]  # of the clause that holds the word before
     columns = {
@@ -89,7 +90,7 @@ def describe(words: Words, clauses: bool) -> Features:
             "closing's first word": word[low[closing]],
             "first word under closing's head": word[low[head[closing]]],
         }
-    if clauses:
+    if configuration.clause_features:
         _add_clauses(words, opener, features)
     if words.vectors is not None:
         features.dense = Dense(words.vectors_at(at, at - 1), penalty=1)
@@ -134,18 +135,18 @@ def gold_edges(words: Words, gold: Sequence[Placed]) -> Array:
 
 
 def fit_boundaries(
-    words: Words, gold: Sequence[Placed], folds: Array, clauses: bool
+    words: Words, gold: Sequence[Placed], folds: Array, configuration: Configuration
 ) -> tuple[Linear, Boundaries]:
     """The model, and its held-out log odds."""
     truth = gold_edges(words, gold)
     model, odds = Linear.fit(
-        describe(words, clauses), truth, c=0.1 if clauses else 0.2, folds=folds, min_count=3
+        describe(words, configuration), truth, c=configuration.boundary_c, folds=folds, min_count=3
     )
     return model, _with_edges(words, odds)
 
 
-def find_boundaries(words: Words, model: Linear, clauses: bool) -> Boundaries:
-    return _with_edges(words, model.scores(describe(words, clauses)))
+def find_boundaries(words: Words, model: Linear, configuration: Configuration) -> Boundaries:
+    return _with_edges(words, model.scores(describe(words, configuration)))
 
 
 def _with_edges(words: Words, odds: Array) -> Boundaries:

@@ -35,11 +35,11 @@ class Calibration:
     @classmethod
     def fit(cls, stages: Stages, words: Words, gold: Sequence[Placed]) -> Calibration:
         """Learn from documents that the stages did not train on."""
-        reading = stages.read(words)
-        explicit, others = (stages.propose(reading, explicit) for explicit in (True, False))
+        analysis = stages.read(words)
+        explicit, others = (stages.propose(analysis, explicit) for explicit in (True, False))
         right = _are_right(words, explicit, gold)
-        # Where pointers are needed, too few relations are got right to weigh each stage apart.
-        inputs = ["every stage"] if stages.pointers else list(explicit.evidence)
+        each_stage = stages.configuration.calibrates_each_stage
+        inputs = list(explicit.evidence) if each_stage else ["every stage"]
         calibration = cls(inputs, _curve(explicit, inputs, right))
         calibration.non_explicit = _curve(others, inputs, _are_right(words, others, gold))
         # A prediction raises F1 when its chance of being right exceeds half of F1.

@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from discourse_core.chinese.lexicon import lexicon
 from discourse_core.improved.stages.boundaries import Boundaries
+from discourse_core.improved.stages.configuration import Configuration
 from discourse_core.improved.stages.gold import Placed
 from discourse_core.improved.stages.spans import Connectives, parts_of, rows_of
 from discourse_core.improved.stages.words import Words, count
@@ -20,10 +21,8 @@ from discourse_core.learning.boosted import Boosted, Description
 from discourse_core.learning.features import Features, listed
 from discourse_core.learning.probe import Dense
 
-# A connective is tried above the first probability, and reported alone above the second. Above the
-# third it gets a relation even if its arguments are in doubt.
-POSSIBLE, LIKELY, SURE = 0.3, 0.4, 0.65
-POSSIBLE_IN_CLAUSES = 0.2  # where few relations are got right, a doubtful one is worth more
+LIKELY = 0.4  # the probability above which a connective is reported alone
+SURE = 0.65  # and that above which it gets a relation even if its arguments are in doubt
 DEPENDABLE = 0.7  # the least probability of a form that is nearly always a connective
 LONGEST_GAP = 40  # words between the parts of "if … then"
 LENGTH_BONUS = 0.2  # added to a probability for each word, where two candidates overlap
@@ -86,15 +85,15 @@ class ConnectiveFinder:
                             break
         return Connectives.of(found)
 
-    def find(self, words: Words, odds: Boundaries, clauses: bool) -> Connectives:
+    def find(self, words: Words, odds: Boundaries, configuration: Configuration) -> Connectives:
         """The likely connectives, in text order."""
         found = self.candidates(words)
         assert self.model is not None
-        chances = expit(self.model.scores(describe(words, odds, found, clauses)))
+        chances = expit(self.model.scores(describe(words, odds, found, configuration)))
         # The model doubts any connective that has no verb near it, and the tagger misses rare verbs.
         form, neighbours = _forms_and_neighbours(words, found)
         sure = np.isin(form, self.dependable) & ~np.isin(neighbours, self.exceptions).any(axis=0)
-        return choose(found, np.maximum(chances, DEPENDABLE * sure), clauses)
+        return choose(found, np.maximum(chances, np.where(sure, DEPENDABLE, 0)), configuration)
 
     @classmethod
     def fit(
@@ -103,24 +102,25 @@ class ConnectiveFinder:
         odds: Boundaries,
         gold: Sequence[Placed],
         folds: Array,
-        clauses: bool,
+        configuration: Configuration,
         seed: int,
     ) -> tuple[ConnectiveFinder, Connectives]:
         """The finder, and what its linear part finds in training documents that it has not seen."""
         truth = {parts_of(item.connective) for item in gold if len(item.connective)}
         seen = {tuple(tuple(words.word[a:b].tolist()) for a, b in parts) for parts in truth}
-        if clauses:  # the lexicon knows Chinese markers that training never shows
+        if configuration.uses_lexicon:
             seen |= {((code(first),), tuple(map(code, later))) for first, *later in lexicon()}
-        finder = cls([[list(part) for part in form] for form in sorted(seen)], persistent=clauses)
+        forms = [[list(part) for part in form] for form in sorted(seen)]
+        finder = cls(forms, persistent=configuration.skips_false_starts)
         found = finder.candidates(words)
         right = np.array([parts in truth for parts in found.parts()], dtype=bool)
         used = np.isin(found.start, [row for parts in truth for row in rows_of(parts)])
         finder.dependable, finder.exceptions = _dependable(words, found, right, used)
-        description, folds = describe(words, odds, found, clauses), folds[found.start]
+        description, folds = describe(words, odds, found, configuration), folds[found.start]
         finder.model, held_out = Boosted.fit(
             description, right, folds, c=0.3, rounds=200, num_leaves=15, seed=seed
         )
-        return finder, choose(found, expit(held_out), clauses)
+        return finder, choose(found, expit(held_out), configuration)
 
 
 def _forms_and_neighbours(words: Words, found: Connectives) -> tuple[Array, Array]:
@@ -148,9 +148,9 @@ def _mostly(keys: Array, holds: Array, share: float, fewest: int) -> Array:
     return distinct[(counts >= fewest) & (np.bincount(which, holds) >= share * counts)]
 
 
-def choose(found: Connectives, chances: Array, clauses: bool) -> Connectives:
+def choose(found: Connectives, chances: Array, configuration: Configuration) -> Connectives:
     """The likely candidates. Of two that overlap, the likelier wins, or the longer if both are sure."""
-    found = replace(found, chance=chances)[chances > (POSSIBLE_IN_CLAUSES if clauses else POSSIBLE)]
+    found = replace(found, chance=chances)[chances > configuration.connective_threshold]
     parts, kept = found.parts(), np.zeros(len(found), bool)
     taken: set[int] = set()
     for at in np.argsort(-(found.chance + LENGTH_BONUS * found.size), kind="stable").tolist():
@@ -160,7 +160,9 @@ def choose(found: Connectives, chances: Array, clauses: bool) -> Connectives:
     return found[kept]
 
 
-def describe(words: Words, odds: Boundaries, found: Connectives, clauses: bool) -> Description:
+def describe(
+    words: Words, odds: Boundaries, found: Connectives, configuration: Configuration
+) -> Description:
     first, last, later = found.start, found.stop - 1, np.minimum(found.later_start, words.size - 1)
     last_verb, next_verb = words.last_verb[first], words.next_verb[last]
     # A candidate may be part of a longer one, as "if" is of "if … then" and of "even if".
@@ -178,7 +180,7 @@ def describe(words: Words, odds: Boundaries, found: Connectives, clauses: bool) 
         "distance from last verb": first - last_verb,
         **odds.at("start", first),
         **odds.at("stop", last + 1),
-        "splits at later part": odds.splits[later] * found.paired,
+        "splits at later part": np.where(found.paired, odds.splits[later], 0),
         **count(words.totals, "before", words.start[first], first),
         **count(words.totals, "after", last, words.stop[first]),
         "opens paragraph": words.new_paragraph[words.start[first]],
@@ -196,14 +198,14 @@ def describe(words: Words, odds: Boundaries, found: Connectives, clauses: bool) 
         "last verb's tag": words.tag[last_verb],
         "next verb's tag": words.tag[next_verb],
         "words to verb": np.minimum(next_verb - last, 5),
-        "mark before later part": words.before[later] * found.paired,
-        "tag after later part": words.near(words.tag, later, 1) * found.paired,
+        "mark before later part": np.where(found.paired, words.before[later], 0),
+        "tag after later part": np.where(found.paired, words.near(words.tag, later, 1), 0),
     }
     context, categories = CONTEXT, CATEGORIES
     if words.head is not None:
         context, categories = context + TREE_CONTEXT, categories + TREE_CATEGORIES
         _add_tree(words, words.head, found, numbers, columns)
-    if clauses:
+    if configuration.clause_features:
         context = context + CLAUSE_CONTEXT
         _add_clauses(words, odds, found, numbers, columns)
     templates = ["form", *context, *(f"form & {template}" for template in context)]
@@ -250,7 +252,7 @@ def _add_clauses(
     for name, span, rival in ("last", "since", last), ("next", "to", following):
         at = first.take(rival, mode="clip")
         there = (rival >= 0) & (rival < len(found)) & (words.document[at] == words.document[first])
-        columns[f"{name} rival"] = words.word[at] * there
+        columns[f"{name} rival"] = np.where(there, words.word[at], 0)
         numbers[f"pauses {span} rival"] = np.where(
             there, np.minimum(abs(pauses[at + 1] - pauses[first + 1]), 3), 3
         )
@@ -262,7 +264,7 @@ def _add_clauses(
     }
     columns |= {
         "clause's opener": words.word[start],
-        "last clause's opener": words.word[opener[start - 1]] * ~words.opens[start],
+        "last clause's opener": np.where(words.opens[start], 0, words.word[opener[start - 1]]),
         "next clause's opener": words.near(words.word, stop - 1, 1),
         "mark before clause": words.before[start],
         "opens clause": first == start,

@@ -66,16 +66,16 @@ class Gaps:
         self.facts = {"mark": 2 * np.append(0, words.after) + np.append(words.opens, True)}
         self.facts["mark"][words.new_document] = 1
         for name, column in each_word.items():
-            self.facts[name] = np.append(column, 0) * ~words.new_document
-            self.facts[f"previous {name}"] = np.append(0, column) * ~words.new_document
+            self.facts[name] = np.where(words.new_document, 0, np.append(column, 0))
+            self.facts[f"previous {name}"] = np.where(words.new_document, 0, np.append(0, column))
         for kind in "opens", "splits", "closes":
             self.facts[kind] = np.round(getattr(odds, kind)).astype(int)
-        ends = expit(np.maximum(odds.opens, odds.closes)[:-1]) * ~words.opens
+        ends = np.where(words.opens, 0, expit(np.maximum(odds.opens, odds.closes)[:-1]))
         self.totals = {  # chances are counted in thirds
             "pauses": running_total(self.pause[:-1]),
             "sentences": running_total(words.opens),
             "likely ends": running_total(3 * ends),
-            "likely splits": running_total(3 * expit(odds.splits[:-1]) * ~words.opens),
+            "likely splits": running_total(np.where(words.opens, 0, 3 * expit(odds.splits[:-1]))),
             "connectives": running_total(3 * chance[:-1]),
             "verbs": words.totals["verbs"],
             "subjects": words.totals["subjects"],

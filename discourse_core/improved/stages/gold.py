@@ -24,7 +24,7 @@ def place(words: Words, relations: Sequence[Iterable[Relation]]) -> list[Placed]
     placed = []
     for at, found in enumerate(relations):
         for relation in found:
-            marker = words.rows(at, relation.connective * relation.explicit)
+            marker = words.rows(at, relation.connective if relation.explicit else ())
             arg1, arg2 = (words.rows(at, spans) for spans in (relation.arg1, relation.arg2))
             arg1, arg2 = (rows[(rows[:, None] != marker).all(axis=1)] for rows in (arg1, arg2))
             if len(arg1) and len(arg2):

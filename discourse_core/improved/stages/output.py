@@ -64,10 +64,9 @@ class Spanner:
             marker = self.connective(parts)
             kind = EXPLICIT if marker else "EntRel" if sense == "EntRel" else "Implicit"
             spans = self.spans(arg1), self.spans(arg2), marker
-            yield (
-                self.document[start],
-                Relation(kind, (sense,), *spans, probability=round(chance, 4)),
-            )
+            relation = Relation(kind, (sense,), *spans, probability=round(chance, 4))
+            at = self.document[start]
+            yield at, relation.in_text(self.words.documents[at].text)
 
 
 def divide_marks(tokens: Spans, left: int, right: int) -> int:

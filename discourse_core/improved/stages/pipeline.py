@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,22 +17,23 @@ from discourse_core.improved.stages.candidates import (
     explicit_candidates,
     non_explicit_candidates,
 )
+from discourse_core.improved.stages.configuration import CLAUSE_BASED, SENTENCE_BASED, Configuration
 from discourse_core.improved.stages.connectives import ConnectiveFinder
 from discourse_core.improved.stages.gaps import Gaps
 from discourse_core.improved.stages.gold import Placed, matches
-from discourse_core.improved.stages.pointers import Pointers, held_out_offers
+from discourse_core.improved.stages.pointers import GapPointers, held_out_candidates
 from discourse_core.improved.stages.senses import SenseLabeller
-from discourse_core.improved.stages.spans import Candidates, Connectives, Offer, parts_of
+from discourse_core.improved.stages.spans import Candidates, CandidateSet, Connectives, parts_of
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array, Columns, best_in_groups
-from discourse_core.learning.boosted import CAUTIOUS, Boosted
+from discourse_core.learning.boosted import Boosted
 from discourse_core.learning.linear import Linear
 
 UNLIKELY = -2.5  # the log odds under which a gap is spared the sense model: most hold no relation
 RANKED = 50_000  # candidates at a time, since their features take far more room
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     """A text with what the first two stages found in it."""
 
     words: Words
@@ -48,6 +49,13 @@ class Proposals(NamedTuple):
     evidence: Columns
 
 
+def choose_configuration(words: Words, conventions: Conventions) -> Configuration:
+    """Pointers make up for the lack of a tree, and give too many candidates for an encoder."""
+    if conventions.partial_sentences and words.head is None and words.vectors is None:
+        return CLAUSE_BASED
+    return SENTENCE_BASED
+
+
 @dataclass
 class Stages:
     boundaries: Linear
@@ -56,7 +64,7 @@ class Stages:
     explicit: Boosted
     non_explicit: Boosted
     senses: SenseLabeller
-    pointers: Pointers | None = None  # with none, each argument keeps within a sentence
+    pointers: GapPointers | None = None  # with none, each argument keeps within a sentence
 
     @classmethod
     def fit(cls, words: Words, gold: Sequence[Placed], seed: int) -> Stages:
@@ -69,63 +77,73 @@ class Stages:
             )
         folds = words.document % 3
         conventions = Conventions.learn(words, gold)
-        # Pointers make up for the lack of a tree. They offer too much for an encoder's probes to read.
-        wide = conventions.partial_sentences and words.head is None and words.vectors is None
-        boundaries, odds = fit_boundaries(words, gold, folds, clauses=wide)
-        finder, connectives = ConnectiveFinder.fit(words, odds, explicit, folds, wide, seed)
-        reading = Reading(words, odds, connectives)
-
-        def ranker(offer: Offer, truth: Sequence[Placed], **settings: Any) -> Boosted:
-            right = np.isin(np.arange(len(offer.found)), list(matches(words, offer.found, truth)))
-            if wide:  # of two candidates that differ only in the connective, prefer the usual one
-                right &= ~offer.found.leave_connective_out_of_arg2()
-            description, own_folds = ranking.describe(*reading, offer), folds[offer.found.start2]
-            return Boosted.fit(description, right, own_folds, seed=seed, **settings)[0]
+        configuration = choose_configuration(words, conventions)
+        boundaries, odds = fit_boundaries(words, gold, folds, configuration)
+        finder, connectives = ConnectiveFinder.fit(
+            words, odds, explicit, folds, configuration, seed
+        )
+        analysis = Analysis(words, odds, connectives)
 
         given, pointers = Connectives.of(parts_of(item.connective) for item in explicit), None
-        if wide:
-            pointers = Pointers.fit(gaps := Gaps(*reading), gold, seen=np.ones(words.size, bool))
-            marked, unmarked = held_out_offers(gaps, gold, given)
-            first = ranker(marked, explicit, c=0.03, rounds=160, num_leaves=31, **CAUTIOUS)
-            second = ranker(unmarked, others, c=0.03, rounds=120, num_leaves=31, **CAUTIOUS)
+        if configuration.grows_candidates:
+            gaps = Gaps(*analysis)
+            pointers = GapPointers.fit(gaps, gold, seen=np.ones(words.size, bool))
+            marked, unmarked = held_out_candidates(gaps, gold, given)
         else:
-            marked = Offer(explicit_candidates(words, odds, given, conventions), {})
-            unmarked = Offer(non_explicit_candidates(words, odds, conventions), {})
-            first = ranker(marked, explicit, c=0.1, rounds=90, num_leaves=63)
-            second = ranker(unmarked, others, c=0.1, rounds=70, num_leaves=31)
+            marked = CandidateSet(explicit_candidates(words, odds, given, conventions), {})
+            unmarked = CandidateSet(non_explicit_candidates(words, odds, conventions), {})
+
+        def ranker(
+            candidates: CandidateSet, truth: Sequence[Placed], settings: Mapping[str, Any]
+        ) -> Boosted:
+            found = candidates.found
+            right = np.isin(np.arange(len(found)), list(matches(words, found, truth)))
+            if configuration.connective_in_arg2:
+                right &= ~found.leave_connective_out_of_arg2()
+            description = ranking.describe(*analysis, candidates, configuration)
+            return Boosted.fit(description, right, folds[found.start2], seed=seed, **settings)[0]
+
+        first = ranker(marked, explicit, configuration.explicit_ranker)
+        second = ranker(unmarked, others, configuration.non_explicit_ranker)
         senses = SenseLabeller.fit(
-            words, gold, c_non_explicit=0.06 if wide else 0.15, correct=wide, seed=seed
+            words, gold, configuration.non_explicit_sense_c, configuration.corrects_senses, seed
         )
         return cls(boundaries, finder, conventions, first, second, senses, pointers)
 
-    def read(self, words: Words, given: Connectives | None = None) -> Reading:
-        odds = find_boundaries(words, self.boundaries, clauses := bool(self.pointers))
-        found = self.connectives.find(words, odds, clauses) if given is None else given
-        return Reading(words, odds, found)
+    @property
+    def configuration(self) -> Configuration:
+        """The one that these stages were trained in. A model file tells it by having pointers."""
+        return CLAUSE_BASED if self.pointers else SENTENCE_BASED
 
-    def offer(self, reading: Reading, explicit: bool) -> Offer:
+    def read(self, words: Words, given: Connectives | None = None) -> Analysis:
+        odds = find_boundaries(words, self.boundaries, self.configuration)
+        found = self.connectives.find(words, odds, self.configuration) if given is None else given
+        return Analysis(words, odds, found)
+
+    def candidates(self, analysis: Analysis, explicit: bool) -> CandidateSet:
         """The candidates for the connectives, or for the gaps."""
-        words, odds, connectives = reading
+        words, odds, connectives = analysis
         if self.pointers:
             gaps = Gaps(words, odds, connectives)
             anchors = connectives if explicit else Connectives.absent(gaps.splits)
             return self.pointers.grow(gaps, anchors, self.pointers.floor)
         if explicit:
-            return Offer(explicit_candidates(words, odds, connectives, self.conventions), {})
-        return Offer(non_explicit_candidates(words, odds, self.conventions), {})
+            return CandidateSet(explicit_candidates(words, odds, connectives, self.conventions), {})
+        return CandidateSet(non_explicit_candidates(words, odds, self.conventions), {})
 
-    def propose(self, reading: Reading, explicit: bool) -> Proposals:
+    def propose(self, analysis: Analysis, explicit: bool) -> Proposals:
         """Rank each anchor's candidates, and give the best one a sense."""
-        offer = self.offer(reading, explicit)
-        found, ranker = offer.found, self.explicit if explicit else self.non_explicit
+        candidates = self.candidates(analysis, explicit)
+        found, ranker = candidates.found, self.explicit if explicit else self.non_explicit
         scores = np.zeros(len(found))
         for start in range(0, len(found), RANKED):
             rows = np.arange(start, min(start + RANKED, len(found)))
-            scores[rows] = ranker.scores(ranking.describe(*reading, offer.take(rows)))
+            description = ranking.describe(*analysis, candidates.take(rows), self.configuration)
+            scores[rows] = ranker.scores(description)
         best = best_in_groups(found.anchor, scores)
         best = best[explicit | (scores[best] > UNLIKELY)]
         rivals = np.bincount(found.anchor, np.exp(scores))[found.anchor[best]]
-        table = self.senses.probabilities(reading.words, found[best])
+        table = self.senses.probabilities(analysis.words, found[best])
         chances = {
             "connective": found.connective.chance[best],
             "arguments": expit(scores[best]),

@@ -1,9 +1,33 @@
 """Candidates for corpora such as TED-CDB, whose arguments pay little heed to sentences.
 
 There are too many spans to try, so a candidate is grown from its anchor, one end at a time. At each
-step a linear model points to the likely gaps, and only the hopeful ways go on.
+step a linear model points to the likely gaps, and only the likely ways go on. This is a beam
+search with a threshold.
 
     start |the earlier argument| earlier stop … split |the later argument| stop
+
+Take 因为下雨，我们没出门, "because it rained, we did not go out". Its connective is row 0::
+
+    row     0       1        2      3     4
+            因为    下雨 ，   我们    没    出门 。
+    gap   0       1        2      3     4        5
+
+From the connective, the first step points to the split, gap 2. From there the others find that the
+earlier argument stops at 2 as well and starts at 0, and that the later one stops at 5. Only the step
+that says which of them is Arg2 is in doubt, so two ways go on, a column each:
+
+>>> from discourse_core import load_parser
+>>> from discourse_core.text import read_document
+>>> parser = load_parser("zh", "improved")
+>>> analysis = parser.stages.read(parser.read([read_document("因为下雨，我们没出门。", "zh")]))
+>>> found, numbers = parser.stages.candidates(analysis, explicit=True)
+>>> np.array([found.start1, found.stop1, found.start2, found.stop2])
+array([[0, 2],
+       [2, 5],
+       [2, 0],
+       [5, 2]])
+>>> np.exp(numbers["pointer to Arg2's start"]).round(1)
+array([0.5, 0.5])
 """
 
 from __future__ import annotations
@@ -17,7 +41,7 @@ from scipy.special import log_expit
 from discourse_core.improved.stages.candidates import LEFT, NEVER, RIGHT
 from discourse_core.improved.stages.gaps import NONE, Gaps
 from discourse_core.improved.stages.gold import Placed, connectives_of
-from discourse_core.improved.stages.spans import Candidates, Connectives, Offer, parts_of
+from discourse_core.improved.stages.spans import Candidates, CandidateSet, Connectives, parts_of
 from discourse_core.learning.arrays import Array, Columns, take
 from discourse_core.learning.linear import Linear
 
@@ -29,9 +53,8 @@ STEPS = {
     "Arg2's start": ["split", "start"],
     "stop": ["split"],
 }
-# The log probability that a candidate needs. One under the second seldom wins, so the rankers
-# train without those.
-WIDE, NARROW = -6.3, -5.0
+PARSING_FLOOR = -6.3  # the log probability that a candidate needs
+TRAINING_FLOOR = -5.0  # one under this seldom wins, so the rankers train without those
 
 
 def _options(gaps: Gaps, step: str, way: Columns, marker: Connectives) -> tuple[Array, Array]:
@@ -74,17 +97,17 @@ def _gold_way(gaps: Gaps, item: Placed) -> tuple[int, ...]:
 
 
 @dataclass
-class Pointers:
+class GapPointers:
     anchors: Linear  # whether a relation with no connective has its split at a gap
     steps: list[Linear]
     # The defaults are for the models of release 0.2. Those learned each option on its own, and are
     # too sure of themselves, so their scores are capped and scaled down.
     floor: float = -7.3
     cap: float = 3.0
-    softening: float = 0.85
+    inverse_temperature: float = 0.85
 
     @classmethod
-    def fit(cls, gaps: Gaps, gold: Sequence[Placed], seen: Array) -> Pointers:
+    def fit(cls, gaps: Gaps, gold: Sequence[Placed], seen: Array) -> GapPointers:
         """Learn from the relations in the words that the mask ``seen`` picks."""
         gold = [item for item in gold if seen[item.arg2[0]]]
         ways = np.array([_gold_way(gaps, item) for item in gold], int).reshape(-1, len(STEPS))
@@ -100,10 +123,10 @@ class Pointers:
             steps.append(Linear.fit_choice(features, right[row, option], row, c=0.06))
         at = gaps.splits[seen[gaps.splits]]
         used = np.isin(at, way["split"][marker.size == 0])
-        anchors, _ = Linear.fit(gaps.describe(0 * at, at, at), used, c=0.03, min_count=3)
-        return cls(anchors, steps, floor=WIDE, cap=50, softening=1)
+        anchors, _ = Linear.fit(gaps.describe(np.zeros_like(at), at, at), used, c=0.03, min_count=3)
+        return cls(anchors, steps, floor=PARSING_FLOOR, cap=50, inverse_temperature=1)
 
-    def grow(self, gaps: Gaps, marker: Connectives, floor: float) -> Offer:
+    def grow(self, gaps: Gaps, marker: Connectives, floor: float) -> CandidateSet:
         """The candidates whose log probability is over the floor.
 
         Each row of ``marker`` is an anchor. Either all have a connective, or none has.
@@ -114,11 +137,14 @@ class Pointers:
         if not (explicit := marker.size.any()):  # the anchor is then the split
             del steps["split"]
             odds = self.anchors.scores(gaps.describe(form, marker.start, marker.start)).ravel()
-            prior = self.softening * log_expit(odds)
+            prior = self.inverse_temperature * log_expit(odds)
         logs = {"split": prior}
         for step, model in steps.items():
             # Ways that agree on all that a step reads are scored once.
-            reads = [anchor * explicit, *(way[name] for name in STEPS[step])]
+            reads = [
+                anchor if explicit else np.zeros_like(anchor),
+                *(way[name] for name in STEPS[step]),
+            ]
             key = np.ravel_multi_index(reads, [column.max(initial=0) + 1 for column in reads])
             _, rows, same = np.unique(key, return_index=True, return_inverse=True)
             origin, options = _options(gaps, step, take(way, rows), marker[anchor[rows]])
@@ -144,28 +170,32 @@ class Pointers:
             **gaps.around("Arg2", start2, stop2),
         }
         worded = np.flatnonzero(np.minimum(*found.sizes()) > 0)
-        return Offer(found, numbers).take(worded)
+        return CandidateSet(found, numbers).take(worded)
 
     def point(self, model: Linear, gaps: Gaps, form: Array, origin: Array, options: Array) -> Array:
         """The log probability of each option, among those of its row."""
         row, option = np.nonzero(options != NONE)
         scores = model.scores(gaps.describe(form[row], origin[row], options[row, option])).ravel()
         odds, logs = (
-            np.exp(self.softening * np.minimum(scores, self.cap)),
+            np.exp(self.inverse_temperature * np.minimum(scores, self.cap)),
             np.full(options.shape, NEVER),
         )
         logs[row, option] = np.log(odds / np.bincount(row, odds)[row])
         return logs
 
 
-def held_out_offers(gaps: Gaps, gold: Sequence[Placed], given: Connectives) -> Iterator[Offer]:
+def held_out_candidates(
+    gaps: Gaps, gold: Sequence[Placed], given: Connectives
+) -> Iterator[CandidateSet]:
     """To train the rankers: candidates for the given connectives, and then for the gaps.
 
     Each half of the texts gets them from pointers that learned from the other half.
     """
     odd = gaps.words.document % 2 == 1
-    halves = [(half, Pointers.fit(gaps, gold, seen=~half)) for half in (odd, ~odd)]
+    halves = [(half, GapPointers.fit(gaps, gold, seen=~half)) for half in (odd, ~odd)]
     for anchors in given, Connectives.absent(gaps.splits):
-        offers = [model.grow(gaps, anchors[half[anchors.start]], NARROW) for half, model in halves]
-        numbers = {name: np.hstack([o.numbers[name] for o in offers]) for name in offers[0].numbers}
-        yield Offer(Candidates.join([offer.found for offer in offers]), numbers)
+        sets = [
+            model.grow(gaps, anchors[half[anchors.start]], TRAINING_FLOOR) for half, model in halves
+        ]
+        numbers = {name: np.hstack([s.numbers[name] for s in sets]) for name in sets[0].numbers}
+        yield CandidateSet(Candidates.join([each.found for each in sets]), numbers)

@@ -7,8 +7,9 @@ over both arguments. The "anchor" is the connective's first word, or the word af
 import numpy as np
 
 from discourse_core.improved.stages.boundaries import Boundaries
+from discourse_core.improved.stages.configuration import Configuration
 from discourse_core.improved.stages.content import contents, last_seen
-from discourse_core.improved.stages.spans import Candidates, Connectives, Offer
+from discourse_core.improved.stages.spans import Candidates, CandidateSet, Connectives
 from discourse_core.improved.stages.words import Words, among, count
 from discourse_core.learning.arrays import Array, Columns, running_total
 from discourse_core.learning.boosted import Description
@@ -61,12 +62,18 @@ class _Places:
         self.body = np.minimum(found.connective.stop, found.stop2 - 1)
 
 
-def describe(words: Words, odds: Boundaries, markers: Connectives, offer: Offer) -> Description:
+def describe(
+    words: Words,
+    odds: Boundaries,
+    markers: Connectives,
+    candidates: CandidateSet,
+    configuration: Configuration,
+) -> Description:
     """``markers`` holds all of the text's connectives."""
-    at = _Places(words, found := offer.found)
-    numbers, columns = _numbers(at, odds, markers) | offer.numbers, _words(at, markers)
+    at = _Places(words, found := candidates.found)
+    numbers, columns = _numbers(at, odds, markers) | candidates.numbers, _words(at, markers)
     templates, categories = TEMPLATES, CATEGORIES
-    if offer.numbers:  # from pointers
+    if configuration.grows_candidates:
         templates, numbers = FEW_TEMPLATES, numbers | contents(words, found)
     if words.head is not None:
         templates, categories = templates + TREE_TEMPLATES, categories + TREE_CATEGORIES
@@ -88,7 +95,9 @@ def _numbers(at: _Places, odds: Boundaries, markers: Connectives) -> Columns:
     chance = np.zeros(words.size + 1)  # that a connective starts at each word
     chance[markers.start] = markers.chance
     outside = {
-        "likely splits": running_total(np.exp(np.minimum(odds.splits[:-1], 0)) * ~words.opens),
+        "likely splits": running_total(
+            np.where(words.opens, 0, np.exp(np.minimum(odds.splits[:-1], 0)))
+        ),
         "connectives": running_total(chance[:-1]),
         **{kind: words.totals[kind] for kind in ("verbs", "finite verbs")},
     }
@@ -111,8 +120,8 @@ def _numbers(at: _Places, odds: Boundaries, markers: Connectives) -> Columns:
         "Arg1 opens paragraph": words.new_paragraph[words.start[start1]],
         "connective opening Arg1": chance[start1],
         "connective opening Arg2": chance[start2],
-        "connective after Arg2": chance[stop2] * ~words.new_document[stop2],
-        "connective after Arg1": chance[stop1] * ~words.new_document[stop1],
+        "connective after Arg2": np.where(words.new_document[stop2], 0, chance[stop2]),
+        "connective after Arg1": np.where(words.new_document[stop1], 0, chance[stop1]),
         **odds.at("Arg1's start", start1),
         **odds.at("Arg1's stop", stop1),
         **odds.at("Arg2's start", start2),
@@ -158,7 +167,7 @@ def _words(at: _Places, markers: Connectives) -> Columns:
         "mark after Arg2": words.after[end2],
         "form opening Arg1": form[found.start1],
         "form opening Arg2": form[found.start2],
-        "form after span": form[at.high] * ~words.new_document[at.high],
+        "form after span": np.where(words.new_document[at.high], 0, form[at.high]),
     }
 
 
@@ -178,8 +187,8 @@ def _add_tree(at: _Places, head: Array, numbers: Columns, columns: Columns) -> N
         "where Arg2 hangs": hangs(at.head2),
         "where Arg1 hangs": hangs(at.head1),
         "arguments are siblings": above == head[at.head1],
-        "where next phrase hangs": hangs(following) * has_following,
-        "where last phrase hangs": hangs(previous) * has_previous,
+        "where next phrase hangs": np.where(has_following, hangs(following), 0),
+        "where last phrase hangs": np.where(has_previous, hangs(previous), 0),
         "next phrase is Arg2's sibling": (head[following] == above) & has_following,
         "where anchor hangs": hangs(at.anchor),
         "Arg2's phrase's start": left[at.head2] - start2,
@@ -190,8 +199,8 @@ def _add_tree(at: _Places, head: Array, numbers: Columns, columns: Columns) -> N
         "stop of phrase above Arg2": right[above] - high,
     }
     columns |= {
-        "next phrase's label": words.label[following] * has_following,
-        "last phrase's label": words.label[previous] * has_previous,
+        "next phrase's label": np.where(has_following, words.label[following], 0),
+        "last phrase's label": np.where(has_previous, words.label[previous], 0),
         "anchor's head's label": words.label[head[at.anchor]],
         "Arg2 opens its phrase": left[at.head2] == start2,
         "Arg2 closes its phrase": right[at.head2] == stop2,
@@ -221,7 +230,7 @@ def _shared(words: Words, found: Candidates) -> Array:
     seen = last_seen(words.spelling["first3"] + words.spelling["last2"])
     long = words.spelling["last4"] != words.word
     repeats = long & (seen >= 0) & (words.document[seen] == words.document)
-    back = (words.sentence - words.sentence[seen]) * repeats  # sentences since then
+    back = np.where(repeats, words.sentence - words.sentence[seen], 0)  # sentences since then
     apart, shared = found.sentences_apart(words), np.zeros(len(found), int)
     for distance in range(1, apart.max(initial=0) + 1):
         total = running_total(back == distance)

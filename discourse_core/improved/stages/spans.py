@@ -111,7 +111,7 @@ class Candidates(ParallelArrays):
         size1 = self.stop1 - self.start1 - self.connective.words_in(self.start1, self.stop1)
         size2 = self.stop2 - self.start2 - self.connective.words_in(self.start2, self.stop2)
         around = (self.start1 <= self.start2) & (self.stop2 <= self.stop1)
-        return size1 - size2 * around, size2
+        return size1 - np.where(around, size2, 0), size2
 
     def leave_connective_out_of_arg2(self) -> Array:
         """Whether a connective in one part lies just outside Arg2."""
@@ -152,11 +152,11 @@ class Candidates(ParallelArrays):
         return np.where(apart > 0, AROUND + apart, inside)
 
 
-class Offer(NamedTuple):
+class CandidateSet(NamedTuple):
     """Candidates, with whatever numbers their maker has for the ranker."""
 
     found: Candidates
     numbers: Columns
 
-    def take(self, rows: Array) -> Offer:
-        return Offer(self.found[rows], take(self.numbers, rows))
+    def take(self, rows: Array) -> CandidateSet:
+        return CandidateSet(self.found[rows], take(self.numbers, rows))

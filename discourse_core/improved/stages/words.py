@@ -1,7 +1,7 @@
 """A batch of documents as columns of numbers, one row a word.
 
 Punctuation has no row. It is a property of the words on either side, so that two spans which
-differ only in punctuation are the same span.
+differ only in punctuation are the same span. ``__init__.py`` shows the columns of one sentence.
 """
 
 import re
@@ -33,7 +33,7 @@ def normalise(word: str) -> str:
     return simplify(without_spaces(word)) if HAN.search(word) else word
 
 
-class Spelling(NamedTuple):
+class TokenCodes(NamedTuple):
     """The codes of a token and of its pieces."""
 
     punctuation: bool
@@ -47,12 +47,12 @@ class Spelling(NamedTuple):
 
 
 @lru_cache(2**17)
-def spell(token: str) -> Spelling:
+def token_codes(token: str) -> TokenCodes:
     plain = normalise(token)
     shape = re.sub(r"(.)\1+", r"\1", re.sub("[a-z]", "x", re.sub("[A-Z]", "X", token[:8])))
     shape = str(min(len(plain), 4)) if HAN.search(token) else re.sub(r"\d+", "9", shape)
     pieces = plain, shape, plain[:3], plain[-1:], plain[-2:], plain[-3:], plain[-4:]
-    return Spelling(is_punctuation(token), *map(code, pieces))
+    return TokenCodes(is_punctuation(token), *map(code, pieces))
 
 
 def among(column: Array, names: str) -> Array:
@@ -76,12 +76,14 @@ class Words:
         self.documents = documents
         types: dict[str, int] = {}  # each distinct token is spelt once
         tokens = [types.setdefault(word, len(types)) for d in documents for word in d.words]
-        spelling = np.array(list(map(spell, types)), [(n, "i8") for n in Spelling._fields])[tokens]
+        spelling = np.array(list(map(token_codes, types)), [(n, "i8") for n in TokenCodes._fields])[
+            tokens
+        ]
         self.offsets = np.cumsum([0, *(len(document.tokens) for document in documents)])
         self.token = kept = np.flatnonzero(spelling["punctuation"] == 0)
         self.size, self.index = len(kept), np.arange(len(kept))
         self.word = spelling["word"][kept]
-        self.spelling = {name: spelling[name][kept] for name in Spelling._fields}
+        self.spelling = {name: spelling[name][kept] for name in TokenCodes._fields}
 
         lengths = [len(sentence) for document in documents for sentence in document.sentences]
         sentence = np.repeat(np.arange(len(lengths)), lengths)
@@ -96,16 +98,16 @@ class Words:
         self.opens = self.index == self.start  # whether each word is its sentence's first
 
         # The two nearest marks on each side, within the sentence, as one code.
-        marks = np.pad(spelling["word"] * spelling["punctuation"], 2)
+        marks = np.pad(np.where(spelling["punctuation"], spelling["word"], 0), 2)
         sentence = np.pad(sentence, 2, constant_values=-1)
         near = {
-            d: marks[kept + 2 + d] * (sentence[kept + 2 + d] == self.sentence)
+            d: np.where(sentence[kept + 2 + d] == self.sentence, marks[kept + 2 + d], 0)
             for d in (-2, -1, 1, 2)
         }
-        self.before = near[-1] + 3 * near[-2] * (near[-1] > 0)
-        self.after = near[1] + 3 * near[2] * (near[1] > 0)
+        self.before = near[-1] + np.where(near[-1] > 0, 3 * near[-2], 0)
+        self.after = near[1] + np.where(near[1] > 0, 3 * near[2], 0)
 
-        self.tag = self.label = self.word * 0
+        self.tag = self.label = np.zeros_like(self.word)
         self.head: Array | None = None
         self.vectors: Array | None = None  # from an encoder
         if tags:
@@ -138,7 +140,7 @@ class Words:
         """The column's value ``offset`` words from ``at``, or 0 outside the sentence."""
         there = at + offset
         inside = there >= self.start[at] if offset < 0 else there < self.stop[at]
-        return column.take(there, mode="clip") * inside
+        return np.where(inside, column.take(there, mode="clip"), 0)
 
     def window(self, at: Array, reach: int, **columns: Array) -> Columns:
         """Each column's values around ``at``, named "tag[-1]", "tag[0]", "tag[1]" and so on."""
@@ -147,7 +149,7 @@ class Words:
             there = at + offset
             inside = (start <= there) & (there < stop)
             for name, column in columns.items():
-                found[f"{name}[{offset}]"] = column.take(there, mode="clip") * inside
+                found[f"{name}[{offset}]"] = np.where(inside, column.take(there, mode="clip"), 0)
         return found
 
     def facts(self, name: str, at: Array) -> Columns:
@@ -174,7 +176,9 @@ class Words:
                     (at >= 0) & (at < self.size) & (self.document.take(at, mode="clip") == home)
                 )
                 parts.append(
-                    self.vectors.take(at, axis=0, mode="clip").astype("f4") * inside[:, None]
+                    np.where(
+                        inside[:, None], self.vectors.take(at, axis=0, mode="clip").astype("f4"), 0
+                    )
                 )
             for start, stop in ((start[rows], stop[rows]) for start, stop in spans):
                 owner, members = spread(start, stop)

@@ -1,4 +1,4 @@
-"""The wide candidates of the Chinese parser."""
+"""The candidates that the clause-based configuration grows."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ from discourse_core.parsing import storage
 from discourse_core.text import read_document
 
 
-def train_wide(part):
+def train_clause_based(part):
     with pytest.MonkeyPatch.context() as patch:
         learn = Conventions.learn
         patch.setattr(
@@ -34,11 +34,11 @@ def parts(chinese):
 
 @pytest.fixture(scope="module")
 def parser(parts):
-    return train_wide(parts[0])
+    return train_clause_based(parts[0])
 
 
 @pytest.fixture(scope="module")
-def reading(parser, parts):
+def analysis(parser, parts):
     texts = [document.text[:150].replace("。", "。\n\n", 1) for document in parts[1].documents]
     return parser.stages.read(parser.read([read_document(text, "zh") for text in texts]))
 
@@ -55,7 +55,7 @@ def test_it_learns_the_sample_and_is_saved_whole(parser, parts, tmp_path):
 
 def test_one_document_is_enough_to_train_on(parts):
     one = parts[0].where(lambda document: document is parts[0].documents[0])
-    assert train_wide(one).predict(one.documents)[0]
+    assert train_clause_based(one).predict(one.documents)[0]
 
 
 def test_odd_texts_alone_and_in_a_batch(parser):
@@ -80,8 +80,8 @@ def test_odd_texts_alone_and_in_a_batch(parser):
 
 
 @pytest.mark.parametrize("side", [LEFT, RIGHT])
-def test_the_gaps_beyond_a_gap(reading, side):
-    words, gaps = reading.words, Gaps(*reading)
+def test_the_gaps_beyond_a_gap(analysis, side):
+    words, gaps = analysis.words, Gaps(*analysis)
     origins = np.arange(words.size + 1)
     for at, options in zip(origins, gaps.beyond(origins, side, pauses=3, others=2), strict=True):
         way = []
@@ -90,14 +90,14 @@ def test_the_gaps_beyond_a_gap(reading, side):
             if gap == words.size or words.new_paragraph[gap]:
                 break
         pauses = [gap for gap in way if gap == words.size or words.opens[gap] or words.before[gap]]
-        others = [gap for gap in way if gap not in pauses and reading.boundaries.any[gap] > FLOOR]
+        others = [gap for gap in way if gap not in pauses and analysis.boundaries.any[gap] > FLOOR]
         assert options[options != NONE].tolist() == pauses[:3] + others[:2]
 
 
 @pytest.mark.parametrize("explicit", [True, False])
-def test_growing_all_candidates_at_once(parser, reading, explicit):
-    model, gaps, floor = parser.stages.pointers, Gaps(*reading), -4
-    anchors = (reading.connectives if explicit else Connectives.absent(gaps.splits))[np.arange(6)]
+def test_growing_all_candidates_at_once(parser, analysis, explicit):
+    model, gaps, floor = parser.stages.pointers, Gaps(*analysis), -4
+    anchors = (analysis.connectives if explicit else Connectives.absent(gaps.splits))[np.arange(6)]
     found, numbers = model.grow(gaps, anchors, floor)
 
     def grow(marker, way, prior, steps):
