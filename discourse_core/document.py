@@ -26,6 +26,18 @@ class Span(NamedTuple):
 Spans = tuple[Span, ...]
 
 
+class Omission(NamedTuple):
+    """Characters that are part of no sentence, such as a footnote mark."""
+
+    span: Span
+    kind: str  # in the plural, to be counted. It is empty for markup that has no words.
+
+
+def spaces_before(tokens: Sequence[Span]) -> list[bool]:
+    """Whether anything lies between each token and the one before it."""
+    return [at > 0 and tokens[at - 1].end < token.start for at, token in enumerate(tokens)]
+
+
 @lru_cache(maxsize=2**16)
 def is_punctuation(word: str) -> bool:
     """Whether every character is a backtick or in Unicode category P.
@@ -69,11 +81,19 @@ class Document:
     brackets: tuple[str, ...] = ()  # each sentence's tree, in Penn Treebank notation
     genre: str = ""
     respelt: tuple[tuple[Span, str], ...] = ()  # tokens not read as written, such as "be- cause"
+    respaced: frozenset[Span] = frozenset()  # tokens before which a space is missing, or is stray
+    omissions: tuple[Omission, ...] = ()  # in text order
 
     @cached_property
     def words(self) -> tuple[str, ...]:
         words = [self.text[start:end] for start, end in self.tokens]
         return tuple(map(dict(self.respelt).get, self.tokens, words) if self.respelt else words)
+
+    @cached_property
+    def space_before(self) -> tuple[bool, ...]:
+        """Whether each token is read with a space before it."""
+        written = zip(self.tokens, spaces_before(self.tokens), strict=True)
+        return tuple(space != (token in self.respaced) for token, space in written)
 
     @cached_property
     def trees(self) -> tuple[Node, ...]:

@@ -62,9 +62,9 @@ def run(options: Namespace) -> int:
     )
 
     def windows() -> Iterator[Window]:
-        for name, pieces, columns in read_inputs(paths, options.column, faults):
+        for name, pieces, columns, markdown in read_inputs(paths, options.column, faults):
             with faults:
-                yield from cut(name, pieces, choice, columns)
+                yield from cut(name, pieces, choice, columns, markdown)
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 

@@ -21,19 +21,21 @@ def parse(
     language: str | None = None,
     system: str = "improved",
     model: str | Path | None = None,
+    markdown: bool = False,
 ) -> Parsed:
     """Find the discourse relations in English or Chinese text, in text order.
 
     Spans are half-open offsets into ``text``. A relation's ``probability`` is the chance that both
     arguments and the sense are exactly right. ``language`` is ``"en"`` or ``"zh"``, and is found
-    if not given. ``model`` is a file from ``discourse train``.
+    if not given. ``model`` is a file from ``discourse train``. The text is plain, unless
+    ``markdown`` is true: then its markup, headings, code and tables are left out.
 
     >>> from discourse_core import parse
     >>> found = parse("We stayed at home because it was raining.")
     >>> [(found.quote(r.connective), r.sense, found.quote(r.arg1)) for r in found]
     [('because', 'Contingency.Cause.Reason', 'We stayed at home')]
     """
-    return _parse_one(text, Choice(language, system, model), connectives=False)
+    return _parse_one(text, Choice(language, system, model), markdown, connectives=False)
 
 
 def parse_many(
@@ -42,6 +44,7 @@ def parse_many(
     system: str = "improved",
     model: str | Path | None = None,
     on_error: Callable[[DiscourseError], None] | None = None,
+    markdown: bool = False,
 ) -> Iterator[Parsed]:
     """What ``parse`` gives for each text, in order, and many times faster on short ones.
 
@@ -60,7 +63,8 @@ def parse_many(
         for name, text in items:
             names.append(name)
             try:
-                yield from cut(place := f"Text {name!r}", [check_text(text, place)], choice)
+                place = f"Text {name!r}"
+                yield from cut(place, [check_text(text, place)], choice, markdown=markdown)
             except DiscourseError as error:
                 if on_error is None:
                     raise
@@ -80,6 +84,7 @@ def find_connectives(
     language: str | None = None,
     system: str = "improved",
     model: str | Path | None = None,
+    markdown: bool = False,
 ) -> list[Connective]:
     """Find the connectives alone, each with its spans and its probability.
 
@@ -87,7 +92,7 @@ def find_connectives(
     >>> [found.spans for found in find_connectives("I bought bread and milk, and she cooked.")]
     [(Span(start=25, end=28),)]
     """
-    relations = _parse_one(text, Choice(language, system, model), connectives=True)
+    relations = _parse_one(text, Choice(language, system, model), markdown, connectives=True)
     return [Connective(r.connective, r.probability or 0) for r in relations]
 
 
@@ -152,8 +157,8 @@ def load_parser(
     return Choice(language, system, model).parser(language)
 
 
-def _parse_one(text: str, choice: Choice, connectives: bool) -> Parsed:
-    windows = cut("The text", [check_text(text, "The text")], choice)
+def _parse_one(text: str, choice: Choice, markdown: bool, connectives: bool) -> Parsed:
+    windows = cut("The text", [check_text(text, "The text")], choice, markdown=markdown)
     [parsed] = gather(parse_windows(windows, choice, connectives))
     parsed.name = ""
     return parsed

@@ -138,7 +138,7 @@ def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str
     @cache
     def read(source: Path, is_table: bool) -> dict[str, str]:
         inputs = read_inputs([source], column if is_table else None, Faults(stop=True))
-        return {name.removeprefix(str(source)): "".join(pieces) for name, pieces, _ in inputs}
+        return {name.removeprefix(str(source)): "".join(pieces) for name, pieces, *_ in inputs}
 
     texts = {}
     for name, line in lines.items():

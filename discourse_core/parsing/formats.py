@@ -24,7 +24,7 @@ _FORMULA = re.compile(r'(?![-+][\d.]*(?:[eE][-+]?\d+)?%?\Z)[\s"]*[-+=@]')  # but
 def numbered(results: Iterable[Result]) -> Iterator[tuple[Window, Iterable[tuple[int, Any]], int]]:
     """Each window, its rows with their numbers, and the number of its token 0, in the whole text."""
     relations = tokens = 0
-    for window, rows, own, _ in results:
+    for window, rows, own, *_ in results:
         if window.offset == 0:
             relations = tokens = 0
         yield window, enumerate(rows, relations), tokens - own.start

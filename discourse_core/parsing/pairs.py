@@ -15,7 +15,7 @@ from discourse_core.parsing.inputs import check_text
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.storage import AnyParser
 from discourse_core.parsing.windows import map_batches
-from discourse_core.text import read_document
+from discourse_core.text import normalise, read_document
 from discourse_core.text.chinese import widen_marks
 from discourse_core.text.languages import LANGUAGES
 
@@ -51,8 +51,12 @@ def _label_batch(language: str, rows: Sequence[Row], choice: Choice) -> Iterator
     if not labeller:
         return zip(rows, _with_parser(choice.parser(language), pairs), strict=True)
     if not LANGUAGES[language].spaced:
-        pairs = [UnitPair(widen_marks(pair.first), widen_marks(pair.second)) for pair in pairs]
+        pairs = [UnitPair(_clean(p.first, language), _clean(p.second, language)) for p in pairs]
     return zip(rows, labeller.label(pairs), strict=True)
+
+
+def _clean(unit: str, language: str) -> str:
+    return widen_marks(normalise(unit, language).text.strip() or unit)
 
 
 def _with_parser(parser: AnyParser, pairs: Sequence[UnitPair]) -> list[Label]:

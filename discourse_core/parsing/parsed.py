@@ -1,5 +1,6 @@
 """One text's relations, and the table that they make."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ class Parsed(list[Relation]):
     """A list of relations that knows its ``text``, and draws itself in a notebook.
 
     It also has the text's ``language``, its ``name`` among many, and its ``word_count``.
+    ``left_out`` counts what was taken to be part of no sentence, such as footnote marks.
     """
 
     def __init__(self, text: str, relations: Iterable[Relation] = ()) -> None:
@@ -30,6 +32,7 @@ class Parsed(list[Relation]):
         self.language = ""
         self.name: Any = ""
         self.word_count = 0  # tokens, less punctuation
+        self.left_out: Counter[str] = Counter()
         self.columns: dict[str, Any] = {}  # the rest of its row, if it came from a table
 
     def __getitem__(self, at: Any) -> Any:
@@ -107,4 +110,5 @@ def _joined(parts: list[Result]) -> Parsed:
     whole, first = Parsed(text, (row for part in parts for row in part.rows)), parts[0].window
     whole.name, whole.language, whole.columns = first.name, first.language, dict(first.columns)
     whole.word_count = sum(part.word_count for part in parts)
+    whole.left_out = sum((part.left_out for part in parts), Counter())
     return whole

@@ -31,6 +31,7 @@ class Input(NamedTuple):
     name: str  # a file's, or for a row also its line, as in essays.csv:2
     pieces: Iterable[str]  # of its text
     columns: Columns = ()
+    markdown: bool = False
 
 
 def read_texts(path: str | Path, column: str | None = None) -> "pd.DataFrame":
@@ -45,7 +46,7 @@ def read_texts(path: str | Path, column: str | None = None) -> "pd.DataFrame":
     files = find_inputs([Path(path).expanduser()], column, faults)
     rows = [
         {"document": name, **{carried_name(k): v for k, v in columns}, "text": "".join(pieces)}
-        for name, pieces, columns in read_inputs(files, column, faults)
+        for name, pieces, columns, _ in read_inputs(files, column, faults)
     ]
     return pd.DataFrame(rows, columns=None if rows else ["document", "text"])
 
@@ -64,7 +65,9 @@ def read_inputs(paths: Sequence[Path], column: str | None, faults: Faults) -> It
             if all_tables or path.suffix.lower() in TABLES:
                 yield from _read_rows(path, column, faults)
             else:
-                yield Input(name_of(path), text_of(path))
+                yield Input(
+                    name_of(path), text_of(path), (), path.suffix.lower() in (".md", ".markdown")
+                )
 
 
 def _read_rows(path: Path, column: str | None, faults: Faults) -> Iterator[Input]:

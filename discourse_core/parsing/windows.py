@@ -1,6 +1,7 @@
 """Cut a long text into overlapping windows, so that memory stays flat and workers can share it."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -9,8 +10,9 @@ from discourse_core.document import Document, Relation, Span
 from discourse_core.errors import DiscourseError
 from discourse_core.parallel import map_in_order
 from discourse_core.parsing.models import Choice
+from discourse_core.parsing.omissions import around_omissions, count_omissions
 from discourse_core.text import read_document
-from discourse_core.text.markup import FENCE, without_markup
+from discourse_core.text.markup import markdown_prose, open_fence
 
 WINDOW = 100_000  # characters
 MARGIN = 5_000  # of context on each side, which is more than a relation reaches
@@ -26,6 +28,7 @@ class Window(NamedTuple):
     offset: int  # of ``text`` in the whole
     own: Span  # the part of ``text`` whose relations this window reports
     columns: Columns = ()  # the rest of its row, if the text is a cell of a table
+    markdown: bool = False
 
 
 # What is kept of a relation, whose offsets are into its window. Workers call it, so that they share
@@ -38,6 +41,7 @@ class Result(NamedTuple):
     rows: list[Any]  # each relation, as it was described
     tokens: range  # the window's own
     word_count: int
+    left_out: Counter[str]  # what is in no sentence, by kind
 
 
 def in_whole(window: Window, _document: Document, relation: Relation) -> Relation:
@@ -47,29 +51,33 @@ def in_whole(window: Window, _document: Document, relation: Relation) -> Relatio
     return relation.with_spans(lambda spans: (Span(a + shift, b + shift) for a, b in spans))
 
 
-def cut(name: str, lines: Iterable[str], choice: Choice, columns: Columns = ()) -> Iterator[Window]:
+def cut(
+    name: str, lines: Iterable[str], choice: Choice, columns: Columns = (), markdown: bool = False
+) -> Iterator[Window]:
     """The windows of one text, which has at least one."""
     held: list[str] = []
     size = offset = start = 0
     language = ""
+
+    def window(text: str, end: int) -> Window:
+        nonlocal language
+        if not language:
+            language = choice.language_of(markdown_prose(text).text if markdown else text, name)
+        own = Span(start, end)
+        return Window(name, language, text[: end + MARGIN], offset, own, columns, markdown)
+
     for line in lines:
         for at in range(0, len(line), WINDOW):
             held.append(line[at : at + WINDOW])
             size += len(held[-1])
             if size >= (end := start + WINDOW) + MARGIN:
                 text = "".join(held)
-                language = language or choice.language_of(text, name)
-                yield Window(
-                    name, language, text[: end + MARGIN], offset, Span(start, end), columns
-                )
+                yield window(text, end)
                 held, start = [text[end - MARGIN :]], MARGIN
-                if len(FENCE.findall(text, 0, end - MARGIN)) % 2:  # it starts in a block of code
-                    held = ["```\n" + held[0][4:]]
+                if markdown and (fence := open_fence(text[: end - MARGIN])):
+                    held = [f"{fence}\n{held[0][len(fence) + 1 :]}"]  # so that code stays code
                 size, offset = len(held[0]), offset + end - MARGIN
-    text = "".join(held)
-    yield Window(
-        name, language or choice.language_of(text, name), text, offset, Span(start, size), columns
-    )
+    yield window("".join(held), size)
 
 
 def map_batches(
@@ -129,7 +137,7 @@ def _parse_batch(
 ) -> Iterator[Result]:
     """With ``connectives``, each relation has only its connective and that one's probability."""
     parser = choice.parser(language)
-    documents = [read_document(window.text, language, window.name) for window in windows]
+    documents = [read_document(w.text, language, w.name, w.markdown) for w in windows]
     if connectives:
         found = [
             [Relation("Explicit", (), (), (), spans, 0, chance) for spans, chance in each]
@@ -139,7 +147,7 @@ def _parse_batch(
         found = parser.predict(documents)
     for window, document, relations in zip(windows, documents, found, strict=True):
         kept = [r for r in relations if (r.connective or r.arg2)[0].start in range(*window.own)]
-        rows = [describe(window, document, r) for r in without_markup(document, kept)]
+        rows = [describe(window, document, r) for r in around_omissions(document, kept)]
         first, last = (bisect_left(document.tokens, (at, 0)) for at in window.own)
         words = sum(word[0].isalnum() for word in document.words[first:last])
-        yield Result(window, rows, range(first, last), words)
+        yield Result(window, rows, range(first, last), words, count_omissions(document, window.own))

@@ -1,15 +1,13 @@
 """English tokens and sentences."""
 
 import re
-import unicodedata
 
 from discourse_core.document import Span
 from discourse_core.text.paragraphs import Pieces
 from discourse_core.text.stops import Stop, Stops, find_stops, shipped
 
-_LINE_BREAK = r"[-\u00ad\u2010][^\S\r\n]*(?:\r\n|\n|\r)[^\S\r\n]*"
+_LINE_BREAK = r"[-\u2010][^\S\r\n]*(?:\r\n|\n|\r)[^\S\r\n]*"
 _BROKEN = re.compile(rf"{_LINE_BREAK}(?=[a-z])")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060]")
 _TOKEN = re.compile(
     r"""
       (?:https?://|www\.)\S*[\w/]
@@ -17,8 +15,8 @@ _TOKEN = re.compile(
     | \d+(?:[.,:/]\d+)+
     | (?i: can(?=not\b) | gon(?=na\b) | wan(?=na\b) | got(?=ta\b)
          | \w{1,6}?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|m|d|re|ve|ll)\b )
-    | \w[\w\u0300-\u036f]* (?:[\u00ad\u2060]\w+)*
-    | \.{2,} | -{2,} | [!?]+ | `` | '' | [^\s\u200b]
+    | \w[\w\u0300-\u036f]*
+    | \.{2,} | -{2,} | [!?]+ | `` | '' | \S
     """,
     re.VERBOSE,
 )
@@ -39,8 +37,6 @@ def split_english(paragraph: str) -> Pieces:
     """
     model = shipped()
     tokens, words = tokenise(paragraph)
-    if not paragraph.isascii():  # ligatures and soft hyphens, as in text copied from a PDF
-        words = [word if word.isascii() or len(word) == 1 else _plain(word) for word in words]
     if _BROKEN.search(paragraph):
         _mend_broken_words(paragraph, tokens, words, model)
     starts: list[int] = []
@@ -53,12 +49,6 @@ def split_english(paragraph: str) -> Pieces:
     for at in reversed(inner):
         _join(tokens, words, at - 1, at, words[at - 1] + ".")
     return Pieces(tokens, words, starts)
-
-
-def _plain(word: str) -> str:
-    return re.sub(
-        "[\ufb00-\ufb06]", lambda m: unicodedata.normalize("NFKC", m[0]), _INVISIBLE.sub("", word)
-    )
 
 
 def _mend_broken_words(paragraph: str, tokens: list[Span], words: list[str], model: Stops) -> None:

@@ -3,8 +3,10 @@
 import re
 
 from discourse_core.errors import DiscourseError
+from discourse_core.text.characters import plain_characters
 from discourse_core.text.languages import CHINESE, ENGLISH, HAN, LANGUAGES, Language
-from discourse_core.text.markup import hide_markup
+from discourse_core.text.marks import without_marks
+from discourse_core.text.prose import Prose
 from discourse_core.text.stops import shipped
 
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
@@ -13,6 +15,12 @@ _OTHER_PHRASE = re.compile(rf"(?:(?:[^\W\d_{_LATIN}]{{2,}}|{HAN.pattern})\s*)+")
 _SHOWN = 60  # phrases, which are plenty to tell a language by
 # In log-odds. A short English sentence full of names leans to another language by less than this.
 _PLAINLY = 15
+_NAMES = dict(
+    pair.split(":")
+    for pair in """ar:Arabic de:German es:Spanish fr:French hi:Hindi id:Indonesian it:Italian
+    ja:Japanese ko:Korean nl:Dutch pl:Polish pt:Portuguese ru:Russian th:Thai tr:Turkish
+    vi:Vietnamese""".split()
+)
 
 
 def find_language(
@@ -23,7 +31,8 @@ def find_language(
     >>> find_language("我用 Python，因为它简单。"), find_language("The word 因为 means because.")
     ('zh', 'en')
     """
-    prose = re.sub(r"[#@][A-Za-z]+", "", hide_markup(text[:100_000]))  # hashtags and handles
+    prose = without_marks(plain_characters(Prose.of(text[:100_000]))).text
+    prose = re.sub(r"[#@][A-Za-z]+", "", prose)  # hashtags and handles
     expected, phrases = _main_script(prose.strip())
     sample = " ".join(phrases[:: len(phrases) // _SHOWN + 1])[:5000]
     if sample.isupper():
@@ -36,11 +45,9 @@ def find_language(
     ranking = py3langid.rank(sample)
     best, score = ranking[0]
     if best not in LANGUAGES and score - dict(ranking)[expected.code] > _PLAINLY:
-        from babel import Locale
-
+        name = _NAMES.get(best, f"the language whose ISO code is {best}")
         raise DiscourseError(
-            f"{place} seems to be in {Locale('en').languages.get(best, best)}, which is neither "
-            f"English nor Chinese. {remedy}"
+            f"{place} seems to be in {name}, which is neither English nor Chinese. {remedy}"
         )
     return expected.code
 

@@ -194,7 +194,8 @@ def test_another_encoding_is_another_corpus():
 
 def test_markup_is_in_no_argument():
     found = parse(
-        "We left because the **rent** doubled. However, we miss it.\n\n## Later\nBut prices fell."
+        "We left because the **rent** doubled. However, we miss it.\n\n## Later\nBut prices fell.",
+        markdown=True,
     )
     assert len(found) > 1 and not any(set("*#") & set(found.quote(r.spans)) for r in found)
 
@@ -203,7 +204,7 @@ def test_code_stays_code_across_windows(monkeypatch):
     text = f"{RAIN}\n\n```\n" + f"{RAIN}\n" * 200 + f"```\n\n{RAIN}"
     monkeypatch.setattr(windows, "WINDOW", 1000)
     monkeypatch.setattr(windows, "MARGIN", 300)
-    found = parse(text)
+    found = parse(text, markdown=True)
     assert (len(found), found.text, found.word_count) == (2, text, 10)
 
 

@@ -18,13 +18,13 @@ def case(name):
     return (Path(__file__).parents[2] / "cases/text" / name).read_text(encoding="utf-8")
 
 
-def sentences(text, language="en"):
-    document = read_document(text, language)
+def sentences(text, language="en", markdown=False):
+    document = read_document(text, language, markdown=markdown)
     return [" ".join(document.words[i] for i in sentence) for sentence in document.sentences]
 
 
-def connectives(text):
-    found = parse(text)
+def connectives(text, markdown=False):
+    found = parse(text, markdown=markdown)
     return [found.quote(r.connective) for r in found if r.explicit]
 
 
@@ -35,7 +35,6 @@ def connectives(text):
         ("因为 GPU out of memory 所以 job failed", "zh"),
         ("Python 很好用", "zh"),
         ("详见 https://example.org/a/b/c?d=e 因为很长", "zh"),
-        ("因为要快，所以这样写：\n```\nfor a in b:\n  f(a, b); g(c, d)\n```\n", "zh"),
         (case("en-chinese-quote.txt"), "en"),
         (case("en-place-names.txt"), "en"),
         ("Confucius said 己所不欲，勿施于人, so we were kind.", "en"),
@@ -80,7 +79,7 @@ def test_another_language_is_refused_by_name(text, name):
     ],
 )
 def test_connectives_are_found(name, expected):
-    assert connectives(case(name)) == expected
+    assert connectives(case(name), name.endswith(".md")) == expected
 
 
 @pytest.mark.parametrize("name", ["zh-ascii-marks.txt", "zh-fullwidth-stop.txt"])
@@ -135,14 +134,14 @@ def test_markup_is_in_no_token():
         "---\ntitle: So\n---\n# Because\n\nWe **left**, [so](http://a.b) `x` ran.![An](a.png)\n\n"
         "Later\n=====\n\n> It is <i>café</i>\n> noir.\n\n```\nif a: b\n```\n\n|a|b|\n|-|-|\n|c|d|\n"
     )
-    assert sentences(text) == ["We left , so x ran .", "It is café noir ."]
+    assert sentences(text, markdown=True) == ["We left , so x ran .", "It is café noir ."]
 
 
 @pytest.mark.parametrize(
     "text", ["    We left.", "\tWe left.", "We left.\n-----", "~~~~~~~\nWe left.", "---\nWe left.\n---"]
 )  # fmt: skip
 def test_plain_text_is_not_lost_for_looking_like_markdown(text):
-    assert sentences(text) == ["We left ."]
+    assert "We left ." in " ".join(sentences(text))
 
 
 def test_broken_words_and_ligatures():
@@ -178,9 +177,10 @@ def test_wrapping_at_any_width(width):
         st.sampled_from([*"aB.,- \n\r\t#*`>[](é因。1:|&;\ufeff\u00ad", "&amp;", "<i>", "```"])
     ),
     st.sampled_from(["en", "zh"]),
+    st.booleans(),
 )
-def test_tokens_are_in_order_and_each_in_one_sentence(pieces, language):
-    document = read_document(text := "".join(pieces), language)
+def test_tokens_are_in_order_and_each_in_one_sentence(pieces, language, markdown):
+    document = read_document(text := "".join(pieces), language, markdown=markdown)
     edges = [edge for token in document.tokens for edge in token]
     assert edges == sorted(edges) and max(edges, default=0) <= len(text) and all(document.words)
     assert [i for s in document.sentences for i in s] == list(range(len(document.tokens)))
