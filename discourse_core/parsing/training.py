@@ -20,6 +20,9 @@ from discourse_core.text import simplify
 from discourse_core.text.languages import LANGUAGES
 
 ENOUGH_SYNTAX = 100_000  # tokens with dependencies, unless every token has them
+# From one GDTB document of 83 relations, a parser's F1 on dev is 0.08. From 257 it is 0.20.
+FEWEST_RELATIONS, FEWEST_OF_A_KIND = 200, 50
+FEWEST_PAIRS = 40
 
 
 def mend_paired_causes(corpus: Corpus) -> Corpus:
@@ -120,6 +123,7 @@ def _prepare(
         if earlier and earlier.labeller:  # it cannot be trained further, and would forget all
             model.labeller, model.labeller_texts = earlier.labeller, earlier.labeller_texts
         else:
+            _require(len(mended.instances), FEWEST_PAIRS, "pairs of units", corpus)
             model.labeller = train_labeller(
                 mended.instances, across_sentences(mended), encoder=encoder
             )
@@ -137,8 +141,21 @@ def _prepare(
         raise DiscourseError(f"{corpus.name} has no train split. Give one with --split.")
     else:
         part = corpus.part("train")
+    if part and not (earlier and earlier.parser):  # a trained network may go on with a few
+        explicit = [relation.explicit for _, relation in part.flat()]
+        _require(len(explicit), FEWEST_RELATIONS, "relations", corpus)
+        _require(explicit.count(True), FEWEST_OF_A_KIND, "explicit relations", corpus)
+        _require(explicit.count(False), FEWEST_OF_A_KIND, "non-explicit relations", corpus)
     model.parser_texts = _fingerprints(part.documents) if part else []
     return model, part
+
+
+def _require(count: int, fewest: int, things: str, corpus: Corpus) -> None:
+    if count < fewest:
+        raise DiscourseError(
+            f"{corpus.name} gives {count:,} {things} to train on, and a usable model needs at least "
+            f"{fewest}. Train on it together with the open corpus: discourse train open FILE."
+        )
 
 
 def _fingerprints(documents: Iterable[Document]) -> list[str]:
