@@ -1,7 +1,7 @@
 """The drift check: does a new run still give every number that a recorded one reported?
 
-Another processor rounds differently, which tips a few predictions. So each kind of number has an
-allowance, and every allowance shrinks to nothing with the tolerance.
+Another processor rounds differently, which tips a few predictions. ``allowance`` is the one rule
+for how far that may move a number. Words, printed figures and corpora may not change at all.
 """
 
 import math
@@ -12,8 +12,8 @@ from typing import Any
 from discourse_book.evaluation.stored import is_estimate, table_rows
 
 TOLERANCE = 0.02  # on a score
+ROUNDING = 1e-9  # of floating point
 WORDING = {"caption", "alt", "xlabel", "ylabel", "kind", "name", "format", "source"}
-SIZES = re.compile(r"(instances|relations|predictions)\b(?!.*(printed|paper))")  # a row's columns
 NUMBER = re.compile(r"[-+]?\d[\d,]*(?:\.\d+)?")
 
 Place = tuple[str, ...]
@@ -41,6 +41,20 @@ def differences(
             yield from _Comparison(tolerance, timings).experiment(name, *figures)
         elif not single and name not in new["not_run"]:
             yield f"{name}: missing from the {'new' if name in before else 'recorded'} run"
+
+
+def allowance(recorded: Any, tolerance: float) -> float:
+    """The tolerance, or the figure's own standard error if it has one and that is more.
+
+    >>> allowance(0.5, 0.02), allowance(9, 0.02), allowance(9, 0)
+    (0.02, 3.0, 0.0)
+    """
+    if is_estimate(recorded):
+        size, error = abs(recorded["value"]), (recorded["high"] - recorded["low"]) / 4
+    else:  # a count's is about its root
+        size, error = abs(recorded), math.sqrt(abs(recorded)) if isinstance(recorded, int) else 0
+    share = min(1, tolerance / TOLERANCE)  # so that a tolerance of 0 allows nothing
+    return max(tolerance * max(1, size), share * error)
 
 
 def _reported(experiment: Mapping[str, Any], timed: bool) -> dict[str, Any]:
@@ -84,8 +98,6 @@ def _numbers_in(text: str) -> list[float]:
 class _Comparison:
     def __init__(self, tolerance: float, timings: set[str]) -> None:
         self.tolerance, self.timings = tolerance, timings
-        self.slack = min(1, tolerance / TOLERANCE)
-        self.size = self.moved = 0.0  # summed over the numbers seen
 
     def experiment(self, name: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
         # Wording may tip with a figure, so only what both pages show is compared.
@@ -95,61 +107,41 @@ class _Comparison:
         for section in old:
             yield from self.walk((name, section), old[section], new[section])
 
-    def walk(self, place: Place, old: Any, new: Any, rests_on: float = math.inf) -> Iterator[str]:
-        """Compare two values and all that they hold. ``rests_on`` is their number of instances."""
+    def walk(self, place: Place, old: Any, new: Any) -> Iterator[str]:
+        """Compare two values and all that they hold."""
         if isinstance(old, list) and isinstance(new, list):
             old, new = dict(enumerate(old)), dict(enumerate(new))
         if not (isinstance(old, dict) and isinstance(new, dict)) or is_estimate(old):
-            if not self.agree(place, old, new, rests_on):
+            if not self.agree(place, old, new):
                 yield f"{'/'.join(place)}: {_show(old)} recorded, {_show(new)} now"
             return
-        sizes = [n for key, n in old.items() if SIZES.match(str(key)) and isinstance(n, int)]
-        size, moved, found = self.size, self.moved, []
         for key in old | new:
             inner = (*place, str(key))
             if (key in WORDING and isinstance(old.get(key), str)) or self.is_timing(str(key)):
                 continue
             if key not in old or key not in new:
                 side = "new" if key in old else "recorded"
-                found.append(f"{'/'.join(inner)}: missing from the {side} run")
+                yield f"{'/'.join(inner)}: missing from the {side} run"
             elif key != "verdict" or not _may_tip(old, new):
-                found += self.walk(inner, old[key], new[key], min([rests_on, *sizes]))
-        # A table of small figures could vanish with no cell moving past its own allowance.
-        whole = len(place) == 3 and place[1] in ("tables", "charts")
-        if whole and not found and self.moved - moved > (self.size - size) * self.tolerance * 25:
-            found.append(f"{'/'.join(place)}: its figures have moved, taken together")
-        yield from found
+                yield from self.walk(inner, old[key], new[key])
 
     def is_timing(self, key: str) -> bool:
         return not self.timings.isdisjoint([key, *key.split(" · ")])
 
-    def agree(self, place: Place, old: Any, new: Any, rests_on: float) -> bool:
+    def agree(self, place: Place, old: Any, new: Any) -> bool:
         if is_estimate(old) and is_estimate(new) and None not in (*old.values(), *new.values()):
-            # A figure with a wide interval rests on few instances, and tips on any one.
-            allowed = max(self.tolerance, self.slack * (old["high"] - old["low"]) / 4)
-            ends = [self.close(old[end], new[end], 2 * allowed) for end in ("low", "high")]
-            return self.close(old["value"], new["value"], allowed) and all(ends)
+            moved = max(abs(new[part] - old[part]) for part in ("value", "low", "high"))
+            return moved <= allowance(old, self.tolerance) + ROUNDING
         if re.search(r"\b(printed|paper)$", place[-1]) and isinstance(old, str):
             return old == new
         if isinstance(old, str) and isinstance(new, str):
             if NUMBER.sub("#", old) != NUMBER.sub("#", new) or place[-1] == "digest":
                 return old == new or (place[-1] == "outcome" and "inconclusive" in (old, new))
             numbers = zip(_numbers_in(old), _numbers_in(new), strict=True)
-            return all(self.agree(place, *pair, rests_on) for pair in numbers)
+            return all(self.agree(place, *pair) for pair in numbers)
         if type(old) not in (int, float) or type(new) not in (int, float):
             return old == new
-        if isinstance(old, int):  # a count: chance alone moves it by about its root
-            allowed = max(self.tolerance * abs(old), self.slack * math.sqrt(abs(old)))
-        elif place[-1] == "p":  # which swings far on a small change in its difference
-            allowed = max(self.tolerance, self.slack * old / 2)
-        else:  # a score, on which two instances may tip
-            allowed = max(self.tolerance * max(1, abs(old)), self.slack * 2 / max(1, rests_on))
-        return self.close(old, new, allowed)
-
-    def close(self, old: float, new: float, allowed: float) -> bool:
-        self.size += abs(old)
-        self.moved += abs(new - old)
-        return abs(new - old) <= allowed + 1e-9
+        return abs(new - old) <= allowance(old, self.tolerance) + ROUNDING
 
 
 def _may_tip(old: dict[str, Any], new: dict[str, Any]) -> bool:
