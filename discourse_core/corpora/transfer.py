@@ -1,6 +1,6 @@
 """Fetch chosen files from a host in a few requests, and try again if it is busy.
 
-As in pip, ``requests`` supplies the proxy settings and ``truststore`` the system's certificates.
+The proxy settings and the system's certificates are httpx2's defaults.
 """
 
 import os
@@ -8,20 +8,17 @@ import re
 import ssl
 import sys
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from io import BytesIO
 from typing import Any
 
-import requests
+import httpx2
 import tenacity
-import truststore
 from dulwich.client import AbstractHttpGitClient
 from dulwich.object_store import tree_lookup_path
 from dulwich.repo import MemoryRepo
-from requests.adapters import HTTPAdapter
 from urllib3 import Retry
-from urllib3.exceptions import ConnectTimeoutError, ProxyError
 
 GITHUB = "https://github.com/"
 TRIES = 6
@@ -44,62 +41,52 @@ class Busy(OSError):
         self.seconds = seconds
 
 
-class SystemTrust(HTTPAdapter):
-    """Checks a host's certificate against those that the operating system trusts."""
-
-    def build_connection_pool_key_attributes(self, *given: Any, **named: Any) -> Any:
-        host, settings = super().build_connection_pool_key_attributes(*given, **named)
-        return host, settings | {"ssl_context": truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
-
-
 def _token_for(url: str) -> str | None:
     return os.environ.get("GITHUB_TOKEN") if url.startswith(GITHUB) else None
 
 
-def _request(method: str, url: str, **options: Any) -> requests.Response:
-    if token := _token_for(url):  # requests drops it at a redirect to another host
+def _request(method: str, url: str, **options: Any) -> httpx2.Response:
+    if token := _token_for(url):  # httpx2 drops it at a redirect to another host
         options["auth"] = "x-access-token", token
-    with requests.Session() as session:
-        session.mount("https://", SystemTrust())
-        return session.request(method, url, timeout=(15, 120), **options)
+    return httpx2.request(method, url, timeout=httpx2.Timeout(120, connect=15), **options)
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    """An error, the one that led to it, and so on. The last says most plainly what happened."""
-    while error:
-        yield error
+def _distrusted(error: BaseException | None) -> bool:
+    """Whether a certificate lies behind the error."""
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def describe(error: BaseException | None) -> str:
-    *_, first = _causes(error)
-    return str(first) or type(first).__name__
+    return str(error) or type(error).__name__
 
 
 @cache  # a host that has answered once is not "out of reach" later in the same run
 def _knock(url: str) -> None:
-    _request("HEAD", url, allow_redirects=False)
+    _request("HEAD", url)
 
 
 def answers(url: str) -> bool:
     """Whether the host can be reached at all. A refusal is an answer too."""
     try:
         _knock(url)
-    except requests.RequestException as error:
-        # An unknown name or a closed port is a ConnectTimeoutError.
-        return not any(isinstance(e, ConnectTimeoutError | ProxyError) for e in _causes(error))
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
+        return _distrusted(error)
+    except Exception:  # the download will meet it again, and report it
+        pass
     return True
 
 
-def _get(url: str, method: str = "GET", **options: Any) -> requests.Response:
+def _get(url: str, method: str = "GET", **options: Any) -> httpx2.Response:
     """A whole and successful answer."""
     try:
-        response = _request(method, url, **options)
-    except requests.RequestException as error:
-        if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
+        response = _request(method, url, follow_redirects=True, **options)
+    except httpx2.ConnectError as error:
+        if _distrusted(error):
             raise Refused(
-                f"the host's certificate is not trusted ({describe(error)}). If your network has "
-                "its own, add it to the system's, or name its file in REQUESTS_CA_BUNDLE."
+                f"the host's certificate is not trusted ({error}). If your network has "
+                "its own, add it to the system's, or name its file in SSL_CERT_FILE."
             ) from None
         raise
     if response.status_code == 200:
@@ -108,7 +95,7 @@ def _get(url: str, method: str = "GET", **options: Any) -> requests.Response:
         raise Refused("GitHub does not accept GITHUB_TOKEN. Renew it, or unset it.")
     if pause := response.headers.get("Retry-After"):
         raise Busy(Retry().parse_retry_after(pause))
-    raise OSError(f"the host answered {response.status_code} {response.reason}")
+    raise OSError(f"the host answered {response.status_code} {response.reason_phrase}")
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
@@ -148,16 +135,16 @@ def from_archive(url: str, names: Collection[str]) -> dict[str, bytes]:
 
 
 class GitClient(AbstractHttpGitClient):
-    """dulwich's client, over our requests."""
+    """dulwich's client, over the requests above."""
 
     def _http_request(
         self, url: str, headers: Any = None, data: Any = None, raise_for_status: bool = True
     ) -> Any:
-        response: Any = _get(url, "POST" if data else "GET", headers=headers, data=data)
+        response: Any = _get(url, "POST" if data else "GET", headers=headers, content=data)
         if refusal := GIT_REFUSAL.match(response.content):
             raise OSError(refusal[1].decode(errors="replace"))
         response.content_type = response.headers.get("Content-Type")
-        response.redirect_location = response.url if response.history else ""
+        response.redirect_location = str(response.url) if response.history else ""
         return response, BytesIO(response.content).read
 
 

@@ -8,7 +8,6 @@ import shutil
 import socket
 import ssl
 import subprocess
-import sys
 import threading
 import time
 import zipfile
@@ -242,9 +241,9 @@ def test_a_proxy_is_used_however_it_is_written(tmp_path, host, closed, monkeypat
     assert asked == [urlsplit(closed).netloc]
 
 
-def test_certificates_come_from_the_system(tmp_path, host, waits, monkeypatch):
-    if not shutil.which("openssl") or sys.platform != "linux":
-        pytest.skip("needs openssl to make a certificate, and Linux to trust it through a variable")
+def test_an_untrusted_certificate_is_named_at_once(tmp_path, host, waits, monkeypatch):
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl, to make a certificate")
     command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=host -keyout key -out certificate"
     command += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
