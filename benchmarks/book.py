@@ -3,6 +3,7 @@
 It leaves the build in the folder given.
 """
 
+import resource
 import subprocess
 import sys
 import time
@@ -14,8 +15,13 @@ from harness import record
 from discourse_core.corpora.locate import obtain
 
 
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def build(out: Path) -> dict[str, int]:
-    start, peak = time.monotonic(), 0
+    start, cpu_before, peak = time.monotonic(), _cpu_of_children(), 0
     process = psutil.Popen(
         [sys.executable, "-m", "discourse_core", "book", "--no-encoder", "--out", out]
     )
@@ -29,7 +35,11 @@ def build(out: Path) -> dict[str, int]:
         time.sleep(0.5)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, "discourse book")
-    return {"seconds": round(time.monotonic() - start), "megabytes": peak // 2**20}
+    return {
+        "seconds": round(time.monotonic() - start),
+        "CPU-seconds": round(_cpu_of_children() - cpu_before),
+        "megabytes": peak // 2**20,
+    }
 
 
 if __name__ == "__main__":

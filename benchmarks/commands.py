@@ -1,4 +1,4 @@
-"""Whole processes: start-up, and growth in time and memory at ten times the input. Linux only."""
+"""Whole processes: growth in time and memory at ten times the input. Linux only."""
 
 import csv
 import os
@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from harness import record
@@ -26,6 +25,7 @@ def run(*arguments: object, cores: int = 1) -> dict[str, float]:
         "-m",
         "discourse_core",
         *map(str, arguments),
+        "--system=improved",
     ]
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     done = subprocess.run(
@@ -43,13 +43,6 @@ def main(folder: Path) -> None:
     texts = [document.text for document in english.select(english.splits["train"][::2]).documents]
     pairs = [i.pair for i in chinese.instances if i.pair.first.strip() and i.pair.second.strip()]
     rows = "".join(f"{pair.first}\t{pair.second}\n" for pair in pairs[:3000])
-    one = {}
-    for language, sentence in (
-        ("English", "We stayed in because it rained."),
-        ("Chinese", "因为下雨，所以我们没出门。"),
-    ):
-        (path := folder / "one.txt").write_text(sentence, "utf-8")
-        one[language] = median(run("parse", path)["seconds"] for _ in range(5))
     growth: dict[str, list[dict[str, float]]] = {}
     for times in 1, 10:
         (many := folder / f"many{times}").mkdir()
@@ -77,7 +70,6 @@ def main(folder: Path) -> None:
     record(
         "commands",
         {
-            "one sentence": one,
             "growth": growth,
             "words": len(" ".join(texts).split()),
             "pairs": 3000,

@@ -1,13 +1,15 @@
-"""Timing, and the file that the book's speed page reads."""
+"""Timing, and the file that the book's pages read."""
 
 import json
 import platform
 import time
 from collections.abc import Callable
-from pathlib import Path
+from importlib.metadata import version
 from typing import Any
 
-FIGURES = Path(__file__).parents[1] / "book" / "speed.json"
+from cpuinfo import get_cpu_info
+
+from discourse_book.study.speed import FIGURES, read_speed
 
 
 def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -16,9 +18,20 @@ def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - start, result
 
 
+def processor() -> str:
+    """Its name, and what matters most to a network, since a cloud's processors share one name."""
+    found = get_cpu_info()
+    has_bfloat16 = {"avx512_bf16", "amx_bf16"} & set(found.get("flags", ()))
+    return f"{found['brand_raw']} {'with' if has_bfloat16 else 'without'} bfloat16"
+
+
 def record(section: str, figures: dict[str, Any]) -> None:
-    """Replace one section of the figures."""
-    stored = json.loads(FIGURES.read_text("utf-8")) if FIGURES.exists() else {}
-    stored[section] = figures | {"python": platform.python_version()}
-    FIGURES.write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n", "utf-8")
+    """Replace one section of the figures. Only those within a section can be compared."""
+    figures |= {
+        "processor": processor(),
+        "python": platform.python_version(),
+        "release": version("discourse-core"),
+    }
+    stored = read_speed() | {section: figures}
+    FIGURES.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
     print(json.dumps(figures, indent=1))
