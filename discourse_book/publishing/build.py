@@ -27,6 +27,7 @@ from discourse_core.owned import OwnedFolder, everything_under
 from discourse_core.text.languages import LANGUAGES
 
 PRODUCTS = ("html", "notebooks", "predictions", RESULTS)
+RENDERING = 20  # seconds, on the machine that timed the experiments
 
 
 def build(options: Options, root: Path = sources.ROOT) -> Path:
@@ -43,7 +44,9 @@ def build(options: Options, root: Path = sources.ROOT) -> Path:
     jobs = {cache / f"{job.name}-{job.key}": job for job in plan.jobs}
     try:
         with FileLock(cache / "lock", timeout=0):
-            with closing(execute(jobs, cache / "memo", options.jobs)) as failures:
+            with closing(
+                execute(jobs, cache / "memo", options.jobs, afterwards=RENDERING)
+            ) as failures:
                 if failure := next(failures, None):
                     raise DiscourseError(f"notebooks/{failure.replace(' ', '.ipynb ', 1)}")
             with TemporaryDirectory(prefix="stage-", dir=cache) as stage:

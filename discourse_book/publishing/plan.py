@@ -13,10 +13,11 @@ from pydantic import PositiveInt, TypeAdapter, ValidationError
 from discourse_book.evaluation.rivals import language_of, match_labels, match_relations
 from discourse_book.publishing.execute import Job
 from discourse_book.study import sources
-from discourse_book.study.experiments import EXPERIMENTS, Experiment
+from discourse_book.study.experiments import BRIEF, EXPERIMENTS, Experiment
 from discourse_book.study.fingerprint import fingerprint
 from discourse_book.study.folders import identity, with_full_paths
 from discourse_book.study.parameters import validate
+from discourse_book.study.shipped import TRAINED_WITH
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.load import load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
@@ -100,8 +101,8 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
             (match_relations if parsing else match_labels)(Path(file), own[code])
 
     can_encode = not options.no_encoder and find_spec("torch") and find_spec("transformers")
-    for name in sorted(notebooks, key=lambda n: [*EXPERIMENTS, n].index(n)):
-        parameters = chosen[name]
+    for name in notebooks:
+        parameters, seconds = chosen[name], BRIEF
         if experiment := EXPERIMENTS.get(name):
             code = experiment.language
             reason = code in own and _obstacle(own[code], experiment, defaults[name] | parameters)
@@ -109,10 +110,15 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
                 plan.not_run[name] = reason or NO_ENCODER
                 continue
             parameters["corpus"] = plan.corpora[code]
+            if plan.corpora[code] != SAMPLE:
+                trains = code in own or parameters.keys() & {"retrain", "senses", *TRAINED_WITH}
+                seconds = experiment.seconds + (experiment.training if trains else 0)
             if own_files := [f for f in parameters.pop("predictions", ()) if rivals[f] == code]:
                 parameters["predictions"] = own_files
         key = fingerprint(sources.code_of(notebooks[name]), identity(parameters))
-        plan.jobs.append(Job(name, notebooks[name], with_full_paths(parameters), key))
+        given = with_full_paths(parameters)
+        plan.jobs.append(Job(name, notebooks[name], given, key, seconds=seconds))
+    plan.jobs.sort(key=lambda job: -job.seconds)  # so that all the workers finish together
     return plan
 
 

@@ -1,4 +1,4 @@
-"""The notebooks that read a corpus, and what each needs from it."""
+"""The notebooks that read a corpus, what each needs from it, and how long it takes."""
 
 from typing import NamedTuple
 
@@ -6,44 +6,46 @@ from discourse_core.corpora.corpus import NEEDS, Corpus
 from discourse_core.text.languages import CHINESE, ENGLISH
 
 EN, ZH = ENGLISH.code, CHINESE.code
+BRIEF = 6  # seconds, for a notebook on the sample or on no corpus
 
 
 class Experiment(NamedTuple):
     language: str
     needs: tuple[str, ...]  # keys of corpus.NEEDS
+    seconds: int  # roughly, on the open corpus and one core. A build starts the longest first.
+    training: int = 0  # the seconds more that it takes if it cannot score a shipped model
     encoder: bool = False  # needs the encoder extra
 
     def missing_from(self, corpus: Corpus) -> list[str]:
         return [NEEDS[need] for need in self.needs if need not in corpus.provides()]
 
 
-# Longest first, so that the notebooks that run side by side finish together.
 EXPERIMENTS = {
-    "zh_encoder": Experiment(ZH, ("pairs",), encoder=True),
-    "en_encoder": Experiment(EN, ("text", "non-explicit"), encoder=True),
-    "zh_network": Experiment(ZH, ("text", "non-explicit"), encoder=True),
-    "finetuning": Experiment(EN, ("text", "non-explicit"), encoder=True),
-    "prompting": Experiment(EN, ("non-explicit",), encoder=True),
-    "en_raw": Experiment(EN, ("text", "non-explicit")),
-    "zh_fine": Experiment(ZH, ("pairs",)),
-    "zh_coarse": Experiment(ZH, ("pairs",)),
-    "zh_features": Experiment(ZH, ("pairs",)),
-    "zh_sweep": Experiment(ZH, ("pairs",)),
-    "zh_parsing": Experiment(ZH, ("pairs", "text", "non-explicit")),
-    "en_improved": Experiment(EN, ("text", "trees", "dependencies", "non-explicit")),
-    "zh_improved": Experiment(ZH, ("pairs",)),
-    "en_parser": Experiment(EN, ("text", "trees", "non-explicit")),
-    "en_gap": Experiment(EN, ("text", "trees", "non-explicit")),
-    "en_arguments": Experiment(EN, ("text", "trees")),
-    "en_connectives": Experiment(EN, ("text", "trees")),
-    "en_evaluation": Experiment(EN, ("text", "trees", "non-explicit")),
-    "zh_evaluation": Experiment(ZH, ("pairs",)),
-    "zh_gap": Experiment(ZH, ("pairs",)),
-    "lab_feature": Experiment(ZH, ("pairs",)),
-    "en_disrpt": Experiment(EN, ("non-explicit",)),
-    "en_filter": Experiment(EN, ("text", "non-explicit")),
-    "en_non_explicit": Experiment(EN, ("non-explicit",)),
-    "your_texts": Experiment(EN, ("text", "non-explicit")),
-    "zh_markers": Experiment(ZH, ("marked pairs",)),
-    "zh_relations": Experiment(ZH, ("pairs",)),
+    "zh_encoder": Experiment(ZH, ("pairs",), 1200, encoder=True),
+    "en_encoder": Experiment(EN, ("text", "non-explicit"), 150, training=4000, encoder=True),
+    "zh_network": Experiment(ZH, ("text", "non-explicit"), 60, training=4000, encoder=True),
+    "finetuning": Experiment(EN, ("text", "non-explicit"), 120, encoder=True),
+    "prompting": Experiment(EN, ("non-explicit",), 120, encoder=True),
+    "en_raw": Experiment(EN, ("text", "non-explicit"), 10, training=60),
+    "zh_fine": Experiment(ZH, ("pairs",), 70),
+    "zh_coarse": Experiment(ZH, ("pairs",), 18),
+    "zh_features": Experiment(ZH, ("pairs",), 30),
+    "zh_sweep": Experiment(ZH, ("pairs",), 25),
+    "zh_parsing": Experiment(ZH, ("pairs", "text", "non-explicit"), 15, training=60),
+    "en_improved": Experiment(EN, ("text", "trees", "dependencies", "non-explicit"), 50),
+    "zh_improved": Experiment(ZH, ("pairs",), 50),
+    "en_parser": Experiment(EN, ("text", "trees", "non-explicit"), 22),
+    "en_gap": Experiment(EN, ("text", "trees", "non-explicit"), 18),
+    "en_arguments": Experiment(EN, ("text", "trees"), 15),
+    "en_connectives": Experiment(EN, ("text", "trees"), 12),
+    "en_evaluation": Experiment(EN, ("text", "trees", "non-explicit"), 12),
+    "zh_evaluation": Experiment(ZH, ("pairs",), 10),
+    "zh_gap": Experiment(ZH, ("pairs",), 12),
+    "lab_feature": Experiment(ZH, ("pairs",), 10),
+    "en_disrpt": Experiment(EN, ("non-explicit",), 9),
+    "en_filter": Experiment(EN, ("text", "non-explicit"), 8),
+    "en_non_explicit": Experiment(EN, ("non-explicit",), 10),
+    "your_texts": Experiment(EN, ("text", "non-explicit"), 8),
+    "zh_markers": Experiment(ZH, ("marked pairs",), 8),
+    "zh_relations": Experiment(ZH, ("pairs",), 6),
 }

@@ -1,6 +1,7 @@
 """The build's machinery, on a book of one notebook."""
 
 import gzip
+import re
 import shutil
 from contextlib import closing, suppress
 from pathlib import Path
@@ -202,6 +203,25 @@ def test_every_flag_can_be_given_in_yaml(tmp_path):
 def test_bad_options_stop_the_build_at_once(discourse, tmp_path, arguments, message):
     status, _, errors = discourse("book", "--sample", "--out", tmp_path / "out", *arguments)
     assert status == 1 and message in errors and not (tmp_path / "out").exists()
+
+
+def test_the_longest_notebooks_start_first(chinese, tmp_path):
+    folder = write_annotator(chinese, tmp_path / "corpus")
+    jobs = make_plan(Options(chinese=str(folder), sample=True, no_encoder=True)).jobs
+    assert "zh_parsing" in [job.name for job in jobs[:2]]  # it must train on this corpus
+    assert [job.seconds for job in jobs] == sorted((job.seconds for job in jobs), reverse=True)
+
+
+def test_a_dead_kernel_is_named_and_the_time_left_is_told(root, tmp_path, capsys):
+    jobs = {}
+    for name, code in ("dying", "import os; os._exit(1)"), ("next", "1"):
+        set_cells(root, "# Chapter", code)
+        jobs[tmp_path / name] = Job(name, read_notebook("zh_relations", root), {}, name)
+    (failure,) = execute(jobs, None, 1, afterwards=20)
+    assert "dying failed in cell 3" in failure and "the kernel died" in failure
+    assert re.search(
+        r"Expect about 30 s.*dying: failed; about .* left", capsys.readouterr().err, re.S
+    )
 
 
 def test_a_small_table_runs_what_it_can(chinese, tmp_path):
