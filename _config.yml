@@ -27,6 +27,7 @@ sphinx:
     templates_path: [_templates]
     html_additional_pages: {search: search.html}
     myst_heading_anchors: 4
+    nitpick_ignore_regex: [[myst, verdict-.*]]  # these anchors are in outputs, where MyST cannot see
     bibtex_reference_style: author_year
     bibtex_default_style: author_year
     nb_merge_streams: true  # printed lines stay in one box

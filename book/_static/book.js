@@ -1,4 +1,4 @@
-// What the theme lacks: tables and code that reflow, downloads from disk, and a sidebar that shows where you are.
+// What the theme lacks: tables and code that reflow, downloads from disk, sidebars that keep your place, and legible print.
 (() => {
   const fits = (table) => table.offsetWidth <= table.parentElement.clientWidth + 1;
   // Prose at a word or two a line.
@@ -28,6 +28,7 @@
   function cutIntoParts(table) {
     const tops = headings(table).map(([top]) => top), groups = [...new Set(tops.slice(1))];
     if (table.tHead.rows.length < 2 && (groups.length <= 4 || table.matches(".table"))) return false;  // these suit cards
+    if (groups.includes("printed")) return false;  // a cut would part the paper's figures from ours
     table.hidden = true;
     for (let size = Math.ceil(groups.length / 2); size > 0; size--) {
       const parts = [];
@@ -84,6 +85,15 @@
     });
   }
 
+  // A count of a confusion matrix opens its example over the page, where no table's edge can clip it.
+  function openOverPage(fold) {
+    const [summary, sheet] = fold.children;
+    const button = (textContent) => Object.assign(document.createElement("button"), { textContent, popoverTargetElement: sheet });
+    sheet.popover = "auto";
+    sheet.prepend(button("Close"));
+    fold.replaceWith(button(summary.textContent), sheet);
+  }
+
   function showCurrentPage(link) {
     for (let box = link; (box = box.parentElement) !== document.body; ) {
       if (box.scrollHeight <= box.clientHeight || !/auto|scroll/.test(getComputedStyle(box).overflowY)) continue;
@@ -94,6 +104,7 @@
   addEventListener("DOMContentLoaded", () => {
     const article = document.querySelector("article");
     document.querySelectorAll("article div.highlight > pre").forEach(hangLines);
+    document.querySelectorAll(".confusions details").forEach(openOverPage);
     fit();  // at once, so that search.js marks the words in tables that will stay
     let width = article?.clientWidth;
     if (article) new ResizeObserver(() => width !== (width = article.clientWidth) && requestAnimationFrame(fit)).observe(article);
@@ -105,6 +116,21 @@
     const dialog = document.getElementById("pst-primary-sidebar-modal");
     if (dialog) new MutationObserver(() => showCurrentPage(link)).observe(dialog, { attributeFilter: ["open"] });
   });
+
+  // On a phone the sidebars are dialogs, and a link within the page would leave them open.
+  document.addEventListener("click", (event) => event.target.closest("dialog a[href]")?.closest("dialog").close());
+
+  // Paper is white, and a browser prints the dark theme's pale text without its background.
+  let screenTheme;
+  function setPrinting(printing) {
+    const { dataset } = document.documentElement;
+    if (printing) screenTheme ??= dataset.theme;
+    dataset.theme = printing ? "light" : screenTheme ?? dataset.theme;
+    if (!printing) screenTheme = undefined;
+  }
+  addEventListener("beforeprint", () => setPrinting(true));
+  addEventListener("afterprint", () => setPrinting(false));
+  matchMedia("print").addEventListener("change", ({ matches }) => setPrinting(matches));
 
   // From disk a browser ignores `download`. publishing/downloads.py puts a script beside each file.
   window.saveFile = (download, text) => {

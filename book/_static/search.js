@@ -1,8 +1,11 @@
 // Search the index that publishing/search.py writes, and mark the words on the page that opens.
 (() => {
   const HAN = /\p{Script=Han}/u;
-  const UNSEEN = "script, style, svg, .aside, .headerlink, .hide, .toggle, [popover], [hidden], .dt-legend";
+  const UNSEEN = "script, style, .aside, .headerlink, .hide, .toggle, .confusions td div, [hidden], .dt-legend";
   const BLOCKS = "p, div, li, td, th, dt, dd, pre, summary, figcaption, h1, h2, h3, h4";
+  // The words that frame a question. A section need not have them, unless the query has no others.
+  const FRAMING = new Set("a an the i my we you it is are do does can should how what where which why to of in on for with".split(" "));
+  const SYNONYMS = [["xlsx", "excel", "spreadsheet"]];
   const parameters = new URLSearchParams(location.search);
   const make = (tag, properties, ...content) => {
     const element = Object.assign(document.createElement(tag), properties);
@@ -10,13 +13,14 @@
     return element;
   };
 
-  // A term has letters and digits only, so it needs no escaping. Chinese matches anywhere.
-  const termsOf = (query) => query.match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}_])+/gu) ?? [];
+  // A term has letters and digits, and a number keeps its point and commas. Chinese matches anywhere.
+  const termsOf = (query) => query.match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}_]|(?<=\d)[.,](?=\d))+/gu) ?? [];
   const word = (term, ending = "") => HAN.test(term)
     ? [...term].join("[\\s\\u200b]*")
-    : `(?<![\\p{Script=Latin}\\p{N}])${term}${ending}(?![\\p{Script=Latin}\\p{N}])`;
+    : `(?<![\\p{Script=Latin}\\p{N}]|\\d[.,](?=\\d))${term.replaceAll(".", "\\.")}${ending}(?![\\p{Script=Latin}\\p{N}]|(?<=\\d)[.,]\\d)`;
   // "pruning" finds "prune" and "pruned" too. A short word finds only itself.
-  const anyForm = (term) => term.length < 4 ? word(term) : word(term.replace(/(?<=.{4})(ing|ed|es|e|s)$/, ""), "\\p{Script=Latin}*");
+  const inflected = (term) => term.length < 4 ? word(term) : word(term.replace(/(?<=.{4})(ing|ed|es|e|s)$/, ""), "\\p{Script=Latin}*");
+  const anyForm = (term) => (SYNONYMS.find((names) => names.includes(term)) ?? [term]).map(inflected).join("|");
   const pattern = (...sources) => new RegExp(sources.join("|"), "giu");
 
   window.showResults = ({ sections, simplified }) => {
@@ -29,10 +33,11 @@
     const split = (term) => [...new Intl.Segmenter("zh", { granularity: "word" }).segment(term)].map((s) => s.segment).filter(occurs);
     const terms = termsOf(fold(query.normalize("NFKC").toLowerCase())).flatMap((term) => HAN.test(term) && !occurs(term) ? split(term) : term);
     const phrase = pattern(terms.map((term) => word(term)).join("[^\\p{L}]*"));
+    const telling = terms.filter((term) => !FRAMING.has(term)), needed = telling.length ? telling : terms;
 
     const found = [];
     sections.forEach((section, at) => {
-      const hits = terms.map((term) => [...texts[at].matchAll(pattern(anyForm(term)))]);
+      const hits = needed.map((term) => [...texts[at].matchAll(pattern(anyForm(term)))]);
       if (!hits.length || hits.some((each) => !each.length)) return;
       const start = section.heading.length + 2, exact = [...texts[at].matchAll(phrase)];
       const weigh = (each) => Math.log1p(each.length) + 2 * (each[0]?.index < start);

@@ -1,7 +1,10 @@
 """Chinese for readers who know none: pinyin over each word, and a gloss under it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 
+import yaml
 from pypinyin import Style, lazy_pinyin
 
 from discourse_core.chinese.linking import major_marker, markers
@@ -23,14 +26,20 @@ def pinyin(text: str) -> str:
 
 def draw_pair(pair: UnitPair, gloss: str = "", translation: str = "") -> Html:
     """Two units, split by a bar. ``gloss`` has one English item for each Chinese word."""
-    text, words = pair.first + pair.second, tokens(pair)
-    spoken = [word for word in words if not is_punctuation(word.text)]
+    spoken = [word for word in tokens(pair) if not is_punctuation(word.text)]
     if gloss and len(gloss.split()) != len(spoken):
         raise DiscourseError(f"Give one gloss for each of: {' '.join(w.text for w in spoken)}")
-    glosses = dict(zip(spoken, gloss.split(), strict=False))
+    glosses = {word.span.start: item for word, item in zip(spoken, gloss.split(), strict=False)}
+    return _draw_glossed(pair, glosses, translation)
+
+
+def _draw_glossed(pair: UnitPair, glosses: Mapping[int, str], translation: str = "") -> Html:
+    """``glosses`` has the English for some words, by the offset at which each starts."""
+    text, words = pair.first + pair.second, tokens(pair)
     columns: list[str] = []
     for at, word in enumerate(words):
-        column = _column(pinyin(word.text), text[slice(*word.span)], glosses.get(word, ""))
+        meaning = glosses.get(word.span.start, "")
+        column = _column(pinyin(word.text), text[slice(*word.span)], meaning)
         if at and words[at - 1].unit != word.unit:
             columns[-1] += _column("", "‖", "")
         if at and is_punctuation(word.text):  # no line begins with punctuation
@@ -45,10 +54,17 @@ def draw_pair(pair: UnitPair, gloss: str = "", translation: str = "") -> Html:
 
 
 def draw_with_marker(pair: UnitPair, document: str) -> Html:
-    """A pair that has no gloss, under its major marker, to go some way without one."""
-    link = major_marker(markers(pair))
-    marker = f"marker {name_marker(link.marker.words)}" if link else "no marker"
-    return Html(f"<small>document {escape(document)} · {escape(marker)}</small>") + draw_pair(pair)
+    """A pair that has no translation. Its markers are glossed, to go some way without one."""
+    links = markers(pair)
+    glosses = {
+        word.span.start: gloss_marker([written])
+        for link in links
+        for word, written in zip(link.words, link.marker.words, strict=True)
+    }
+    major = major_marker(links)
+    marker = f"major marker {name_marker(major.marker.words)}" if major else "no marker to gloss"
+    heading = Html(f"<small>document {escape(document)} · {escape(marker)}</small>")
+    return heading + _draw_glossed(pair, glosses)
 
 
 def _column(*lines: str) -> str:
@@ -60,28 +76,19 @@ def _column(*lines: str) -> str:
     )
 
 
-_GLOSSES = dict(
-    entry.split(" ", 1)
-    for entry in """因为 because; 所以 so; 如果 if; 的时候 at the time; 时 when; 当 when; 但 but;
-    但是 but; 可是 but; 然后 then; 而 yet; 之后 after; 以后 after; 后 after; 也 also;
-    就是 namely; 甚至 even; 让 so that; 而且 moreover; 去 (go) to; 来 (come) to; 为了 in order to;
-    并且 and; 并 and; 或者 or; 或 or; 像 like; 通过 by; 的话 (if so); 虽然 although; 不是 not;
-    而是 but rather; 还 also; 更 even more; 用 using; 再 then; 又 again; 为 for; 在 at; 是 is;
-    就 then; 于是 thereupon; 只要 as long as; 不但 not only; 比如 for example; 那么 then;
-    而非 and not; 还有 and also; 那 then; 以 so as to; 非 not; 却 however; 尽管 even though;
-    由于 owing to; 因此 therefore; 即使 even if; 不仅 not only;
-    才 only then; 只有 only if""".replace("\n    ", " ").split("; ")
-)
+@cache
+def _glosses() -> dict[str, str]:
+    return yaml.safe_load(Path(__file__).with_name("glosses.yml").read_text("utf-8"))
 
 
 def gloss_marker(words: Sequence[str]) -> str:
-    """The English for a common marker, in either script, or else ""."""
-    glosses = [_GLOSSES.get(simplify(word), "") for word in words]
+    """The English for a marker of our lexicon, in either script, or else ""."""
+    glosses = [_glosses().get(simplify(word), "") for word in words]
     return " … ".join(glosses) if all(glosses) else ""
 
 
 def name_marker(words: Sequence[str]) -> str:
-    """A marker with its pinyin and, for a common one, its gloss.
+    """A marker with its pinyin and, for one of our lexicon's, its gloss.
 
     >>> name_marker(["因为", "所以"])
     '因为…所以 yīnwèi…suǒyǐ ‘because … so’'

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 
@@ -73,25 +72,23 @@ def draw_confusions(
                 content = _opening(content, f"Row {truth}, column {guess}", "".join(shown))
             body += f'<td style="background:{BLUE}{shade:02x};text-align:center">{content}</td>'
         body += "</tr>"
-    return Html(
-        scrolling(
-            f'<table class="confusions"><thead><tr><th>{escape(corner)}</th>{head}</tr></thead>'
-            f"<tbody>{body}</tbody></table>"
-        )
+    table = scrolling(
+        f'<table class="confusions"><thead><tr><th>{escape(corner)}</th>{head}</tr></thead>'
+        f"<tbody>{body}</tbody></table>"
     )
+    if examples and any(examples):
+        table = quoted("<p><strong>Click a count</strong> to read an example.</p>") + table
+    return Html(table)
 
 
 def _opening(count: str, title: str, examples: str) -> str:
-    """A count that opens its examples over the page, where no table's edge can clip them."""
-    name = f"cell-{crc32((title + examples).encode(errors='replace')):x}"
-    button = (
-        f'<button popovertarget="{name}" style="font:inherit;color:inherit;background:none;'
-        'border:0;padding:.3em;text-decoration:underline;cursor:pointer">'
-    )
+    """A count that unfolds to its examples. The book's script opens them over the page instead.
+
+    A popover would not do here: JupyterLab strips it from a notebook that it does not trust.
+    """
+    fold = '<details><summary style="cursor:pointer;white-space:nowrap">'
     sheet = (
-        f'</button><div popover id="{name}" style="box-sizing:border-box;width:min(40em,94vw);'
-        'max-height:80vh;padding:1em;border-radius:8px;text-align:left;white-space:normal">'
-        f'<button popovertarget="{name}" style="float:right">Close</button>'
-        f"<p><strong>{escape(title)}</strong></p>{examples}</div>"
+        '</summary><div style="min-width:18em;text-align:left;white-space:normal">'
+        f"<p><strong>{escape(title)}</strong></p>{examples}</div></details>"
     )
-    return quoted(button) + count + quoted(sheet)
+    return quoted(fold) + count + quoted(sheet)

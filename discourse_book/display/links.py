@@ -5,16 +5,17 @@ from itertools import combinations
 from typing import NamedTuple
 
 from discourse_book.display.chinese import gloss_marker, name_marker, pinyin
+from discourse_book.display.svg import INK, Drawing, draw, svg_text
 from discourse_core.chinese.linking import RULES, Link, find_links, resolve
 from discourse_core.chinese.words import tokens
-from discourse_core.display.html import BLUE, GREY, ORANGE, Html, escape, svg, svg_text
+from discourse_core.display.html import BLUE, GREY, ORANGE, Html, escape
 from discourse_core.document import UnitPair
 
 LEVEL = 26  # pixels between one arc and the next above it
 KEPT = f'stroke="{BLUE}" stroke-width="2.5"'
 CONTESTED = f'stroke="{ORANGE}" stroke-width="3.5" stroke-dasharray="8 3"'
 REMOVED = f'stroke="{GREY}" stroke-width="1.5" stroke-dasharray="2 3"'
-HALO = 'style="stroke:var(--pst-color-background,none);stroke-width:6;paint-order:stroke"'
+HALO = 'stroke="white" stroke-width="6" paint-order="stroke"'
 
 
 class Step(NamedTuple):
@@ -115,7 +116,7 @@ def _picture(pair: UnitPair, looks: Mapping[Link, str]) -> str:
     left, right, x, unit, shapes, skipping = {}, {}, 4.0, 0, [], False
     for word in tokens(pair):
         if word.unit != unit:
-            shapes.append(f'<path d="M{x + 4} {top}v56" stroke="currentColor"/>')
+            shapes.append(f'<path d="M{x + 4} {top}v56" stroke="{INK}"/>')
             x, unit, skipping = x + 9, word.unit, False
         if word.span.start in marked:
             written = text[slice(*word.span)]
@@ -146,7 +147,7 @@ def _picture(pair: UnitPair, looks: Mapping[Link, str]) -> str:
             (a, b), y = places[0], top + 57 + 9 * floor
             shapes.append(f'<path d="M{a + 3} {y}v5H{b - 3}v-5" fill="none" {look}/>')
     names = ", ".join("…".join(_written(pair, k)) for k, look in looks.items() if look != REMOVED)
-    return svg(shapes, whole, top + 84, f"Marker links: {names or 'none'}", zoom=1.25)
+    return draw(Drawing(shapes, whole, top + 84), f"Marker links: {names or 'none'}", zoom=1.25)
 
 
 def _reach(link: Link) -> int:

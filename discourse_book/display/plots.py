@@ -1,12 +1,10 @@
 """The plot theme, and the few kinds of plot that the book uses."""
 
-import base64
 import io
 import re
 import textwrap
 import warnings
 from collections.abc import Iterable, Mapping
-from html import escape as escape_attribute
 from itertools import cycle
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from discourse_book.display.svg import address, picture
 from discourse_book.evaluation.stored import to_json
 from discourse_core.display.html import BLUE, GREEN, GREY, ORANGE, PINK, Html, escape
 
@@ -171,9 +170,7 @@ def figure(axes: Axes, caption: str, alt: str) -> Html:
     narrow = _picture(whole)
     plt.close(whole)
     return Html(
-        f'<figure><picture><source media="(max-width:600px)" srcset="{narrow}">'
-        f'<img src="{wide}" alt="{escape_attribute(alt)}" class="dark-light" '
-        f'style="max-width:100%;background:white;border-radius:4px"></picture>'
+        f"<figure>{picture(wide, alt, 'max-width:100%', narrow)}"
         f'<figcaption class="caption-text">{escape(caption)}</figcaption></figure>'
     )
 
@@ -181,7 +178,7 @@ def figure(axes: Axes, caption: str, alt: str) -> Html:
 def _picture(whole: Figure, **options: Any) -> str:
     buffer = io.BytesIO()
     whole.savefig(buffer, format="svg", metadata={"Date": None}, **options)
-    return "data:image/svg+xml;base64," + base64.b64encode(buffer.getvalue()).decode()
+    return address(buffer.getvalue())
 
 
 def _fit_a_phone(whole: Figure, axes: Axes) -> None:

@@ -57,7 +57,7 @@ def draw_table(data: dict[str, Any]) -> Html:
 
 
 def _cell(value: Any) -> str:
-    if not isinstance(value, dict):
-        return re.sub(r"(?<=[a-z]\.)(?=[A-Za-z]{4})", "<wbr>", escape(show(value)))  # long senses
-    middle, _, interval = show(value).partition(" ")
-    return f'{middle} <small style="opacity:.75;white-space:nowrap">{interval}</small>'
+    text = escape(show(value))
+    if estimate := re.fullmatch(r"(\S+) (\[\S+, \S+\])", text):
+        return f'{estimate[1]} <small style="opacity:.75;white-space:nowrap">{estimate[2]}</small>'
+    return re.sub(r"(?<=[a-z]\.)(?=[A-Za-z]{4})", "<wbr>", text)  # long senses may break

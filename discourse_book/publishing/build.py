@@ -17,6 +17,7 @@ from discourse_book.publishing.notebooks import for_the_book, with_outputs, with
 from discourse_book.publishing.plan import Options, Plan, make_plan
 from discourse_book.publishing.prose import prose_pages, write_prose, write_settings
 from discourse_book.publishing.replay import stand_in, transcribe
+from discourse_book.publishing.signposts import add_signposts
 from discourse_book.study import sources
 from discourse_book.study.folders import NOTEBOOK, RESULTS
 from discourse_book.study.notices import SAMPLE_NOTICE
@@ -110,6 +111,7 @@ def _gather(
     for name, reason in plan.not_run.items():
         page = for_the_book(stand_in(name, notebooks[name], reason, recorded))
         nbformat.write(page, source / "notebooks" / f"{name}.ipynb")
+    add_signposts(source / "notebooks", results, recorded)
     write_prose(root, source, prose_pages(root, results, recorded, notebooks))
     write_settings(root, source, repository)
 

@@ -9,6 +9,7 @@ import nbformat
 
 from discourse_book.publishing.citations import spell_out_citations
 from discourse_book.publishing.links import anchor, replace_links
+from discourse_book.publishing.signposts import PAGE_ONLY
 from discourse_book.study.sources import tags
 
 
@@ -25,6 +26,7 @@ def standalone(notebook: Any, glossary: str) -> None:
         used.add(entries[term])
         return f"[{words}](#Glossary)"
 
+    notebook.cells = [cell for cell in notebook.cells if PAGE_ONLY not in tags(cell)]
     for at, cell in enumerate(notebook.cells):
         if "solution" in tags(cell):
             body = f"```python\n{cell.source}\n```" if cell.cell_type == "code" else cell.source

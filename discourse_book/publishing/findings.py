@@ -7,10 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from discourse_book.publishing.links import anchor
-from discourse_book.study.claims import CLAIMS, Claim
-from discourse_book.study.readings import CHOICES
-from discourse_book.study.verdicts import DEFAULT, tipping
+from discourse_book.study.claims import CLAIMS
 from discourse_core.display.html import Html
 from discourse_core.display.relations import draw_relation
 from discourse_core.document import EXPLICIT, Relation, Span
@@ -133,28 +130,6 @@ def across_readings(values: Values) -> dict[str, dict[str, Any]]:
     """Each headline score under each reading of its paper."""
     found = {title: values.get(name, {}).get("readings") for name, title in HEADLINES.items()}
     return {title: scores for title, scores in found.items() if scores}
-
-
-def moved_by(values: Values, choice: str) -> list[str]:
-    """What each other way of making an open choice does to the headline scores."""
-    return [
-        f"{headline}: {scores[DEFAULT]['value']:.3f} by default, "
-        f"and {scores[title]['value']:.3f} under “{title}”"
-        for title in CHOICES.get(choice, {}).values()
-        for headline, scores in across_readings(values).items()
-        if title in scores
-    ]
-
-
-def tipped_by(judged: Mapping[str, Mapping[str, Any]], choice: str) -> list[str]:
-    """The claims whose verdict turns on an open choice."""
-    titles = set(CHOICES.get(choice, {}).values())
-    return [key for key, found in judged.items() if titles.intersection(tipping(found))]
-
-
-def table_of(claim: Claim) -> str:
-    """The address of the section that has the claim's table."""
-    return f"notebooks/{claim.notebook}.ipynb#{anchor(claim.section)}"
 
 
 def draw_example() -> Html:

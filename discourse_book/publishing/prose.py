@@ -12,15 +12,17 @@ import yaml
 from discourse_book.display import plots
 from discourse_book.display.tables import draw_table, show
 from discourse_book.publishing import findings
-from discourse_book.publishing.links import place, relink
+from discourse_book.publishing.deviations import read_deviations
+from discourse_book.publishing.links import anchor, place, relink
 from discourse_book.publishing.plan import NO_ENCODER
 from discourse_book.publishing.timetable import Timetable
 from discourse_book.study.claims import CLAIMS, QUESTIONS
+from discourse_book.study.deciding import deciding, in_words
 from discourse_book.study.experiments import EXPERIMENTS
 from discourse_book.study.notices import draw_judgement
 from discourse_book.study.results import read_results
 from discourse_book.study.sources import ROOT, read_notebooks, title
-from discourse_book.study.verdicts import tipping
+from discourse_book.study.verdicts import DEFAULT, tipping
 from discourse_core.display.html import Html, plain
 from discourse_core.text.languages import LANGUAGES
 
@@ -50,23 +52,29 @@ def recorded_pages() -> dict[str, str]:
     return prose_pages(ROOT, recorded, recorded, read_notebooks())
 
 
-def prose_pages(
-    root: Path, results: dict[str, Any], recorded: dict[str, Any], notebooks: dict[str, Any]
-) -> dict[str, str]:
-    """Each page's Markdown, by its source's path, with the results filled into those of ``book/``.
+def _on_the_sample(results: dict[str, Any]) -> list[str]:
+    return [k for k in LANGUAGES if results["corpora"].get(k, {}).get("source") == "sample"]
 
-    The recorded run speaks for any language built on the sample.
-    """
-    borrowed = [k for k in LANGUAGES if results["corpora"].get(k, {}).get("source") == "sample"]
-    shown, corpora = dict(results["experiments"]), dict(results["corpora"])
+
+def shown_experiments(results: dict[str, Any], recorded: dict[str, Any]) -> dict[str, Any]:
+    """What the pages report. The recorded run speaks for any language built on the sample."""
+    shown = dict(results["experiments"])
     for name, experiment in EXPERIMENTS.items():
         absent = results["not_run"].get(name) == NO_ENCODER
-        is_open = corpora.get(experiment.language, {}).get("source") == "open"
-        if experiment.language in borrowed or (absent and is_open):
+        is_open = results["corpora"].get(experiment.language, {}).get("source") == "open"
+        if experiment.language in _on_the_sample(results) or (absent and is_open):
             shown.pop(name, None)
             if name in recorded["experiments"]:
                 shown[name] = recorded["experiments"][name]
-    corpora |= {k: v for k, v in recorded["corpora"].items() if k in borrowed}
+    return shown
+
+
+def prose_pages(
+    root: Path, results: dict[str, Any], recorded: dict[str, Any], notebooks: dict[str, Any]
+) -> dict[str, str]:
+    """Each page's Markdown, by its source's path, with the results filled into those of ``book/``."""
+    borrowed, shown = _on_the_sample(results), shown_experiments(results, recorded)
+    corpora = results["corpora"] | {k: v for k, v in recorded["corpora"].items() if k in borrowed}
     plots.use_theme()
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(root / "book"),
@@ -77,6 +85,8 @@ def prose_pages(
     environment.filters |= {
         "show": lambda *given: show(*given).replace(", ", ",\N{NO-BREAK SPACE}"),
         "plain": plain,
+        "anchor": anchor,
+        "in_words": in_words,
         "raw_html": _raw,
     }
     context = {
@@ -95,6 +105,9 @@ def prose_pages(
         "questions": QUESTIONS,
         "from_record": [n for n, e in shown.items() if e is not results["experiments"].get(n)],
         "findings": findings,
+        "deviations": read_deviations(),
+        "default": DEFAULT,
+        "deciding": deciding,
         "tipping": tipping,
         "speed": json.loads((root / "book" / "speed.json").read_text("utf-8")),
         "plots": plots,

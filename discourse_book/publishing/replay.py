@@ -53,7 +53,7 @@ def stand_in(name: str, notebook: Any, reason: str, recorded: dict[str, Any]) ->
     for cell in page.cells:
         if cell.cell_type == "code":
             items = experiment.get("page", {}).get(cell.id, [])
-            cell.outputs = [new_output("display_data", _replay(i, experiment)) for i in items]
+            cell.outputs = [_output(item, experiment) for item in items]
     notice = box("Not run in this build:", f"{escape(reason)}.", GREY)
     if "page" in experiment:
         corpus = escape(experiment["corpus"]["name"])
@@ -66,6 +66,12 @@ def stand_in(name: str, notebook: Any, reason: str, recorded: dict[str, Any]) ->
         notice += box("Recorded run.", note, ORANGE)
     page.cells.insert(1, new_markdown_cell(notice._repr_html_(), id="not-run"))
     return page
+
+
+def _output(item: dict[str, Any], experiment: dict[str, Any]) -> Any:
+    """A verdict says which claim it is on, as it does in a run, so that the book can link to it."""
+    metadata = {"record": item} if "claim" in item else {}
+    return new_output("display_data", _replay(item, experiment), metadata=metadata)
 
 
 def _replay(item: dict[str, Any], experiment: dict[str, Any]) -> dict[str, str]:

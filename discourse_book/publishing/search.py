@@ -16,7 +16,9 @@ from discourse_core.document import single_spaced
 from discourse_core.text import simplify
 
 # As in search.js, which marks the words that this text matched.
-UNSEEN = "script, style, svg, .aside, .headerlink, .hide, .toggle, [popover], [hidden], .dt-legend"
+UNSEEN = (
+    "script, style, .aside, .headerlink, .hide, .toggle, .confusions td div, [hidden], .dt-legend"
+)
 BLOCKS = "p, div, li, td, th, dt, dd, pre, summary, figcaption, h1, h2, h3, h4"
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 KINDS = {
     "method": "about a method",
     "corpus": "about the paper's corpus",
+    "result": "an empirical result",
+    "premise": "a premise of the method, with roots in earlier work",
     "assumption": "an assumption",
     "construction": "an argument from how the method is built",
     "question": "our own question",
@@ -18,6 +20,7 @@ class Claim(NamedTuple):
     evidence: str  # what the paper prints in support
     notebook: str
     section: str  # the heading there over our table
+    obstacle: str = ""  # what works against it on any corpus; shown unless it carries over
 
 
 CLAIMS = {
@@ -54,6 +57,9 @@ CLAIMS = {
         "F 0.63 against 0.58, 0.61 against 0.51, and 0.70 against 0.67.",
         "zh_features",
         "Markers against words",
+        "Marker-Sum knows only the classes that our lexicon, which is not the authors', gives to "
+        "markers, so it has little to go on where no marker signals the relation, while the "
+        "unigrams see the markers and every other word.",
     ),
     "zh5": Claim(
         "method",
@@ -94,9 +100,11 @@ CLAIMS = {
         "13,911 found in the training part.",
         "en_connectives",
         "What the scan finds",
+        "The scan can find only the connectives on its list, and the paper's 100 cover its own "
+        "corpus, while another corpus may have more.",
     ),
     "en2": Claim(
-        "assumption",
+        "premise",
         "§2.1.1",
         "A word's place in the tree helps to tell whether it is a connective, "
         "and so does the word itself.",
@@ -111,12 +119,14 @@ CLAIMS = {
         "Recall 37.5% for Arg1 and 51.3% for Arg2, which rises to 93.1%.",
         "en_arguments",
         "What pruning can reach",
+        "The paper does not say when a candidate counts as an argument, and recall is higher if "
+        "several candidates may add up to one.",
     ),
     "en4": Claim(
-        "assumption",
+        "result",
         "§2.1.2",
         "The sentence before a connective supplies only Arg1.",
-        "Reported from the authors' experiments, with no figure.",
+        "No figure; the authors base it on their empirical results.",
         "en_arguments",
         "Where arguments lie",
     ),
@@ -132,9 +142,11 @@ CLAIMS = {
         "assumption",
         "§2.2",
         "Explicit and non-explicit relations do not share a sentence.",
-        "No figure; the authors call it an assumption.",
+        "No figure; the authors say that they assume it.",
         "en_filter",
         "Do the two kinds share a sentence?",
+        "A sentence can hold a connective and still relate to its neighbour without one, so the "
+        "assumption simplifies the parser at the price of those relations.",
     ),
     "en7": Claim(
         "corpus",
@@ -145,7 +157,7 @@ CLAIMS = {
         "What there is to find",
     ),
     "en8": Claim(
-        "assumption",
+        "premise",
         "§2.2.3",
         "The words at the edges of the arguments help to predict a non-explicit sense.",
         "No figure; an intuition drawn from earlier work.",

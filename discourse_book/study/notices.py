@@ -4,7 +4,8 @@ from typing import Any
 
 from discourse_book.display.tables import draw_table
 from discourse_book.study.claims import JUDGED, KINDS, QUESTIONS
-from discourse_book.study.verdicts import DEFAULT, DEPENDS, WORDS, tipping
+from discourse_book.study.deciding import Decided, deciding, figure, in_words, what_tips
+from discourse_book.study.verdicts import DEFAULT, DEPENDS, WORDS
 from discourse_core.display.html import BLUE, GREEN, GREY, ORANGE, PINK, Html, box, escape
 from discourse_core.text.languages import LANGUAGES
 
@@ -30,29 +31,33 @@ def source_notice(corpus: dict[str, Any]) -> Html:
 
 
 def draw_judgement(key: str, judged: dict[str, Any]) -> Html:
-    """The verdict, the checks behind it, and what the other readings make of it."""
+    """The verdict, the checks behind it, and the figure that decides it under each reading."""
+    decided = deciding(judged)
+    caption = f"Under {DEFAULT}: {decided[DEFAULT].verdict}." if len(decided) > 1 else "Our rerun."
+    drawn = _draw_verdict(key, judged) + _draw_checks(caption, judged["checks"])
+    if len(decided) > 1:
+        drawn += _draw_readings(decided)
+    return drawn
+
+
+def _draw_verdict(key: str, judged: dict[str, Any]) -> Html:
     claim, verdict = JUDGED[key], judged["verdict"]
     name = "Our question" if key in QUESTIONS else "Claim"
     body = escape(claim.statement)
     if key not in QUESTIONS:
         body += f" <small>({escape(claim.place)}; {KINDS[claim.kind]}.)</small>"
+    notes = {"Printed": claim.evidence}
+    if verdict:
+        label = "Deciding figure, by default" if judged.get("readings") else "Deciding figure"
+        notes[label] = in_words(deciding(judged)[DEFAULT])
+        notes["What tips it"] = " ".join(what_tips(judged))
+        if verdict != WORDS[claim.kind].all:
+            notes["Why"] = claim.obstacle
+    for label, note in notes.items():
+        if note:
+            body += f'<div style="margin-top:.4em"><em>{label}:</em> {escape(note)}</div>'
     title = f"{name} {key}: {verdict or 'no verdict on the sample'}."
-    if claim.evidence:
-        body += f"<br><small>Printed: {escape(claim.evidence)}</small>"
-    drawn = box(title, body, _colour(claim.kind, verdict))
-    tipped = tipping(judged)
-    caption = f"Under {DEFAULT}: {judged['by default']}." if tipped else "Our rerun."
-    drawn += _draw_checks(caption, judged["checks"])
-    for other in dict.fromkeys(judged["readings"][name]["verdict"] for name in tipped):
-        first, *alike = (name for name in tipped if judged["readings"][name]["verdict"] == other)
-        caption = f"Under “{first}”: {other}."
-        if alike:
-            caption += f" Likewise: {'; '.join(alike)}."
-        drawn += _draw_checks(caption, judged["readings"][first]["checks"])
-    if verdict and (same := [name for name in judged.get("readings", ()) if name not in tipped]):
-        note = f"Other readings with the same verdict as the default: {'; '.join(same)}."
-        drawn += Html(f"<p><small>{escape(note)}</small></p>")
-    return drawn
+    return box(title, body, _colour(claim.kind, verdict))
 
 
 def _draw_checks(caption: str, checks: list[dict[str, Any]]) -> Html:
@@ -61,7 +66,22 @@ def _draw_checks(caption: str, checks: list[dict[str, Any]]) -> Html:
             "caption": caption,
             "columns": [["found"], ["needed"], ["met?"]],
             "rows": [check["what"] for check in checks],
-            "cells": [[c["estimate"], c["claimed"], MET.get(c["outcome"])] for c in checks],
+            "cells": [[figure(c), c["claimed"], MET.get(c["outcome"])] for c in checks],
+        }
+    )
+
+
+def _draw_readings(decided: dict[str, Decided]) -> Html:
+    """A row for each deciding figure. If one check decides them all, the caption names it."""
+    rows = [(title, each.verdict, c) for title, each in decided.items() for c in each.checks]
+    first, *others = dict.fromkeys(check["what"] for _, _, check in rows)
+    caption = "The deciding figure under each reading"
+    return draw_table(
+        {
+            "caption": f"{caption}." if others else f"{caption}: {first}.",
+            "columns": [["found"], ["met?"], ["verdict"]],
+            "rows": [f"{title}: {check['what']}" if others else title for title, _, check in rows],
+            "cells": [[figure(check), MET[check["outcome"]], word] for _, word, check in rows],
         }
     )
 

@@ -202,7 +202,7 @@ def with_nearest(
     rerun: pd.Series,
     nearest: Mapping[str, str],
 ) -> pd.DataFrame:
-    """Every printed row under its own name, then our nearest label and its figure, if there is one.
+    """Every printed row under its own name, then the figure of our nearest label, if there is one.
 
     ``nearest`` maps our labels to the paper's, for a corpus that names them otherwise.
     """
@@ -210,8 +210,8 @@ def with_nearest(
     rows = {}
     for name, figures in printed.items():
         label = ours.get(name, name if name in rerun.index else None)
-        rows[name] = [*map(as_printed, figures), label, rerun.get(label)]
-    heads = [*((PRINTED, c) for c in columns), (RERUN, "nearest label"), (RERUN, rerun.name)]
+        rows[name] = [*map(as_printed, figures), rerun.get(label), label]
+    heads = [*((PRINTED, c) for c in columns), (RERUN, rerun.name), (RERUN, "nearest label")]
     return pd.DataFrame(list(rows.values()), list(rows), pd.MultiIndex.from_tuples(heads), object)
 
 

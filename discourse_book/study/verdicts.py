@@ -22,6 +22,8 @@ class Wording(NamedTuple):
 _CARRYING = Wording("carries over", "partly carries over", "does not carry over")
 WORDS = {
     "method": _CARRYING,
+    "result": _CARRYING,
+    "premise": _CARRYING,
     "assumption": _CARRYING,
     "corpus": Wording("the same here", "differs here", "differs here"),
     "construction": _CARRYING._replace(all="true by construction"),

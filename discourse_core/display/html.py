@@ -1,7 +1,6 @@
 """What every drawing shares."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape as escape_html
 
@@ -62,21 +61,6 @@ def unquoted(markup: str) -> str:
     'ac'
     """
     return re.sub("<!--quoted-->.*?<!--/quoted-->", "", markup, flags=re.DOTALL)
-
-
-def svg(shapes: Iterable[str], width: float, height: float, alt: str, zoom: float = 1) -> str:
-    """A picture that shrinks with the page, until its text would be too small and it scrolls."""
-    return scrolling(
-        f'<svg role="img" aria-label="{escape_html(alt)}" viewBox="0 0 {width} {height}" style="'
-        f'width:100%;max-width:{zoom * width}px;min-width:{0.75 * width}px">{"".join(shapes)}</svg>'
-    )
-
-
-def svg_text(x: float, y: float, text: str, size: float = 13, look: str = "") -> str:
-    return (
-        f'<text x="{x:.1f}" y="{y}" font-size="{size}" text-anchor="middle" fill="currentColor" '
-        f"{look}>{escape_html(text)}</text>"
-    )
 
 
 def scrolling(markup: str) -> str:

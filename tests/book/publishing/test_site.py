@@ -91,10 +91,7 @@ BROKEN_WORDS = """() => [...document.querySelectorAll("article :is(td, th)")].fl
 def test_page(visit, path):
     page = visit(path)
     assert (
-        page.locator(
-            "article img:not([alt]), article img[alt=''], article svg[role=img]:not([aria-label])"
-        ).count()
-        == 0
+        page.locator("article img:not([alt]), article img[alt='']").count() == 0
     )
     assert page.locator(".stderr, .traceback").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -2,12 +2,12 @@
 
 import re
 
-import jinja2
 import numpy as np
 import pytest
 
 from discourse_book.evaluation.comparison import by_row
 from discourse_book.publishing import findings
+from discourse_book.publishing.deviations import read_deviations
 from discourse_book.publishing.prose import prose_pages
 from discourse_book.study import evidence, papers
 from discourse_book.study.claims import CLAIMS, JUDGED
@@ -69,7 +69,10 @@ def test_a_verdict_that_a_reading_changes_depends_on_it():
     judged = judgement("method", {DEFAULT: [YES], "alike": [YES], "other": [NO]})
     assert (judged["verdict"], judged["by default"]) == ("depends", "carries over")
     assert tipping(judged) == ["other"]
-    assert "Under “other”: does not carry over" in draw_judgement("en3", judged).markup
+    rows = re.findall(
+        r"<tr><th[^>]*>(\w+): .*?>([a-z ]+)</td></tr>", draw_judgement("en3", judged).markup
+    )
+    assert rows[-2:] == [("alike", "carries over"), ("other", "does not carry over")]
 
 
 def test_a_place_in_a_ranking_is_judged_apart_from_the_other_places():
@@ -134,7 +137,7 @@ def test_every_printed_row_is_shown_once_under_its_name():
     printed = {name: (count,) for name, count in papers.EN_TABLE4.items()}
     table = papers.with_nearest(printed, ["relations"], rerun, papers.NEAREST_SENSE)
     assert list(table.index) == list(papers.EN_TABLE4) and len(table) == 20
-    assert table.loc["Temporal.Synchrony"].tolist() == [169, "Temporal.Synchronous", 0.5]
+    assert table.loc["Temporal.Synchrony"].tolist() == [169, 0.5, "Temporal.Synchronous"]
     assert table["our rerun", "share"].count() == 2
     beside = papers.beside_printed(by_row({"a": {"F": 0.5}}), {"b": (0.7,)})
     assert beside.to_numpy().tolist() == [[0.5, None], [None, "0.70"]]
@@ -151,10 +154,9 @@ def test_claims_and_deviations_lead_to_each_other_and_to_a_table():
     for claim in JUDGED.values():
         prose = "\n".join(cell.source for cell in notebooks[claim.notebook].cells)
         assert f"## {claim.section}\n" in prose
-    template = jinja2.Template((ROOT / "book/_deviations.jinja").read_text("utf-8"))
-    deviations = template.module.deviations
-    assert {deviation["choice"] for deviation in deviations} == {"", *CHOICES}
-    assert {key for d in deviations for key in d["claims"].split()} <= {"all", *JUDGED}
+    deviations = read_deviations()
+    assert {deviation.choice for deviation in deviations} == {"", *CHOICES}
+    assert {key for deviation in deviations for key in deviation.claims} <= {"all", *JUDGED}
 
 
 def recorded():
