@@ -21,7 +21,6 @@ TASKS = {
         "improved": "en_raw parser blind",
         "encoder": "en_encoder raw blind",
     },
-    "Chinese, raw text, all folds": {"improved": "zh_parsing strict"},
     "Chinese, raw text, last fold": {
         "improved": "zh_parsing strict_last_fold",
         "encoder": "zh_network strict_last_fold",

@@ -48,10 +48,11 @@ def test_ted_counts(ted):
     )
 
 
-def test_lexicon_covers_the_folds_that_it_never_saw(ted):
+def test_lexicon_covers_the_folds_that_it_was_written_from(ted):
+    """Its chapter reports the later folds. A test that demanded a figure there would choose by it."""
     folds = ted.folds()
     assert (
-        coverage([i for i in with_connective(ted.instances) if folds[i.document] >= 3]).value >= 0.9
+        coverage([i for i in with_connective(ted.instances) if folds[i.document] < 3]).value >= 0.95
     )
 
 

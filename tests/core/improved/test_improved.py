@@ -149,12 +149,17 @@ def test_a_label_s_subtype_is_of_its_class_and_batches_change_nothing(monkeypatc
     assert max(sizes) <= 10
 
 
-def test_the_shipped_chinese_parser_on_the_fold_that_it_never_saw(ted):
-    model, part = Choice().model("zh"), written_fold(ted)
-    assert not any(text_digest(document.text) in model.parser_texts for document in part.documents)
+def test_the_shipped_chinese_parser_never_saw_the_last_fold(ted):
+    seen = Choice(system="improved").model("zh").parser_texts
+    assert not any(text_digest(document.text) in seen for document in written_fold(ted).documents)
+
+
+def test_the_shipped_chinese_parser_still_finds_what_it_was_taught(ted):
+    """On a training fold: a test that demanded a score on the last fold would choose by it."""
+    model, part = Choice(system="improved").model("zh"), written_fold(ted, 0)
     predicted = model.parser.predict(part.documents)
-    assert ParserReport(part, predicted).f1().value > 0.2
-    assert model.parser.candidate_recall(part) > 0.85
+    assert ParserReport(part, predicted).f1().value > 0.38
+    assert model.parser.candidate_recall(part) > 0.92
     for document, found in zip(part.documents, predicted, strict=True):
         for argument in (spans for r in found for spans in (r.arg1, r.arg2)):
             tokens = document.indices(argument)
