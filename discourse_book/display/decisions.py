@@ -60,7 +60,10 @@ def draw_confusions(
     """A confusion matrix whose cells open to examples. It needs no script and no server."""
     gold, predicted = np.asarray(gold), np.asarray(predicted)
     labels = sorted({*gold.tolist(), *predicted.tolist()})
-    head = "".join(f'<th scope="col"><span>{escape(label)}</span></th>' for label in labels)
+    head = "".join(
+        f'<th scope="col" style="text-align:center"><span>{escape(label)}</span></th>'
+        for label in labels
+    )
     body = ""
     for truth in labels:
         body += f'<tr><th scope="row" style="text-align:left">{escape(truth)}</th>'

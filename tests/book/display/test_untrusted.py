@@ -51,6 +51,7 @@ def outputs(tmp_path_factory):
                 page = browser.new_page(viewport={"width": 1280, "height": 1400})
                 page.set_default_timeout(120_000)
                 page.goto(address)
+                page.locator(".jp-Dialog").get_by_role("button", name="No Kernel").click()
                 page.locator(".jp-RenderedHTML table").wait_for()
                 assert page.locator(".jp-RenderedHTML.jp-mod-trusted").count() == 0
                 yield page.locator(".jp-RenderedHTML")
@@ -69,6 +70,6 @@ def test_arcs_and_trees_are_pictures_and_leave_no_loose_letters(outputs, at, cap
 def test_a_matrix_shows_its_counts_and_opens_one_example_at_a_time(outputs):
     cells = outputs.nth(2).locator("td")
     assert [text.strip() for text in cells.all_inner_texts()] == ["1", "0", "1", "0"]
-    cells.locator("summary").last.dispatch_event("click")
+    cells.locator("summary").last.click()
     opened = outputs.nth(2).inner_text()
     assert "Row b, column a" in opened and "although" in opened and "Row a" not in opened
