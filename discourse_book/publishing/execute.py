@@ -124,7 +124,9 @@ def _run(
             return Outcome({FAILED: nbformat.writes(notebook).encode()}, seconds, problem)
         ran = with_outputs(job.notebook, notebook)
         files = {NOTEBOOK: nbformat.writes(with_parameters(ran, job.parameters)).encode()}
-        for results in scratch.glob(f"*/{RESULTS}"):  # the run's own folder
+        # A notebook that was edited near its end leaves the unedited run behind, on its way.
+        runs = sorted(scratch.glob(f"*/{RESULTS}"), key=lambda path: path.stat().st_mtime_ns)
+        for results in runs[-1:]:
             found = everything_under(results.parent)
             files |= {name: path.read_bytes() for name, path in found.items() if name != LIST}
         return Outcome(files, seconds)

@@ -2,10 +2,9 @@
 
 import math
 import os
-import re
 import sys
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +15,10 @@ from discourse_book.publishing.notebooks import INJECTED, own_cells
 from discourse_book.study import sources
 from discourse_book.study.experiments import EXPERIMENTS
 from discourse_book.study.fingerprint import fingerprint
-from discourse_book.study.folders import PLACES, as_text, run_name, with_full_paths
+from discourse_book.study.folders import PLACES, RunName, as_text, inputs_changed, with_full_paths
 from discourse_book.study.notices import SAMPLE_NOTICE
 from discourse_book.study.parameters import suggest, validate
+from discourse_book.study.provenance import code_of_file
 from discourse_core.corpora.locate import SAMPLE, locate
 from discourse_core.errors import DiscourseError
 
@@ -41,7 +41,7 @@ def sweep(
     """
     out = Path(out).expanduser()
     planned = _plan(str(notebook), vary, parameters or {}, out)
-    failures = list(execute(planned, out.resolve() / ".memo", jobs, scheduler))
+    failures = list(execute(planned, None, jobs, scheduler))
     data = {job.parameters.get("path") or job.parameters.get("corpus") for job in planned.values()}
     if SAMPLE in data:
         print(f"SAMPLE DATA. {SAMPLE_NOTICE}", file=sys.stderr)
@@ -71,23 +71,29 @@ def _plan(
     # An executed notebook keeps the values that it ran with, unless they are given again.
     fixed = {name: v for name, v in earlier.items() if name not in ("out", *vary)} | dict(fixed)
     notebook.cells = own_cells(notebook)
-    code = sources.code_of(notebook)
-    started = re.search(r"""\bstart\(\s*["'](\w+)""", "\n".join(code))
-    experiment = EXPERIMENTS.get(started[1]) if started else None
+    started = sources.experiment_of(notebook)
+    experiment = EXPERIMENTS.get(started or "")
+    code = code_of_file(notebook, started if experiment else None)
     fixed, values = validate(fixed, defaults), _check(vary, fixed, defaults)
     if "corpus" in defaults and experiment:
         corpora = values.get("corpus") or [fixed.get("corpus", defaults["corpus"])]
         offline = (defaults | fixed).get("offline", False)
         values["corpus"] = [corpus or locate(experiment.language, offline) for corpus in corpora]
     home = None if path.parent == sources.ROOT / "notebooks" else path.parent
-    key, planned = fingerprint(code), {}  # the folder's name covers the parameters and the data
+    key, planned = fingerprint(sources.code_of(notebook)), {}  # the folder's name covers the rest
     for combination in product(*values.values()):
         chosen = dict(zip(values, combination, strict=True))
         given = with_full_paths(fixed | chosen)
-        folder = out / run_name(path.stem, defaults | given, defaults)
+        folder = _folder(out, RunName(path.stem, defaults | given, defaults).of(code))
         title = " ".join([path.stem, *(f"{name}={as_text(chosen[name])}" for name in vary)])
         planned[folder] = Job(title, notebook, given, key, home)
     return planned
+
+
+def _folder(out: Path, name: str) -> Path:
+    """The same notebook is another run once a module or a file that it reads has changed."""
+    folders = (out / (name if number == 1 else f"{name}-{number}") for number in count(1))
+    return next(folder for folder in folders if not inputs_changed(folder))
 
 
 def _check(
@@ -102,8 +108,8 @@ def _check(
             raise DiscourseError(f"Parameter {name} changes no result, so it cannot be varied.")
         if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
             raise DiscourseError(f"Give {name} a list of values to try, as in --vary seed 0 1.")
-    if (count := math.prod(map(len, vary.values()))) > MAX_RUNS:
-        raise DiscourseError(f"That is {count:,} runs, and the limit is {MAX_RUNS:,}. Vary less.")
+    if (total := math.prod(map(len, vary.values()))) > MAX_RUNS:
+        raise DiscourseError(f"That is {total:,} runs, and the limit is {MAX_RUNS:,}. Vary less.")
     return {name: [validate({name: v}, defaults)[name] for v in vary[name]] for name in vary}
 
 

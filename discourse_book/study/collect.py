@@ -1,21 +1,34 @@
-"""Runs as DataFrames: many side by side, and the paired difference between two."""
+"""Runs as a DataFrame, side by side."""
 
 import os
 import re
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import nbformat
 import pandas as pd
 
 from discourse_book.evaluation.stored import is_estimate, leaves, table_rows
-from discourse_book.study.folders import DRAWS, RESULTS, as_text, read_estimates
+from discourse_book.study import sources
+from discourse_book.study.fingerprint import short_digest
+from discourse_book.study.folders import (
+    DRAWS,
+    FAILED,
+    FINISHED,
+    RESULTS,
+    UNFINISHED,
+    as_text,
+    recorded,
+    was_cut_short,
+)
 from discourse_book.study.results import read_results
 from discourse_core.errors import DiscourseError
-from discourse_core.evaluation.intervals import Estimate
 from discourse_core.files import files_under
+from discourse_core.owned import OwnedFolder
+
+FAILED_NOTEBOOK = "failed.ipynb"  # all that a sweep keeps of a run that failed
 
 
 def load_runs(folder: str | os.PathLike[str], table: str | None = None) -> pd.DataFrame:
@@ -24,11 +37,14 @@ def load_runs(folder: str | os.PathLike[str], table: str | None = None) -> pd.Da
     The columns are ``notebook``, ``corpus``, each parameter, each recorded figure, and ``run``,
     the run's folder. A figure such as ``accuracy`` has its 95% interval in ``accuracy_low`` and
     ``accuracy_high``. A list of values, such as ``F5,F7``, is text, so that it can be grouped by.
+    ``status`` is ``finished``, ``failed`` or ``unfinished``. ``code`` is a digest of the code that
+    ran, and ``changes`` says where its system departs from the paper's.
 
     With ``table``, the rows are instead those of the table of that name, from every run.
     """
     settings, figures, places, tables = [], [], [], set()
-    for path, results in _find(Path(folder).expanduser()):
+    root = Path(folder).expanduser()
+    for path, results in _find(root):
         for notebook, run in results["experiments"].items():
             tables |= run["tables"].keys()
             given = {key: _plain(value) for key, value in run["parameters"].items()}
@@ -36,7 +52,13 @@ def load_runs(folder: str | os.PathLike[str], table: str | None = None) -> pd.Da
                 settings.append({"notebook": notebook, "corpus": run["corpus"]["name"], **given})
                 figures.append(row)
                 place = path.parent if path.name == RESULTS else path
-                places.append({"digest": run["corpus"]["digest"][:8], "run": str(place)})
+                digest = run["corpus"]["digest"][:8]
+                places.append({**_origin(run, path.parent), "digest": digest, "run": str(place)})
+    if table is None and root.is_dir():
+        for path, given in _failed_runs(root):
+            settings.append(given)
+            figures.append({})
+            places.append({"status": FAILED, "run": str(path)})
     if not figures and table is not None and tables:
         raise DiscourseError(
             f"{folder}: no table {table!r}. Choose from {', '.join(sorted(tables))}."
@@ -46,32 +68,6 @@ def load_runs(folder: str | os.PathLike[str], table: str | None = None) -> pd.Da
     left, middle, right = map(pd.DataFrame, (settings, figures, places))
     middle.columns = [f"{c}_" if c in left or c in right else c for c in middle.columns]
     return pd.concat([left, middle, right], axis="columns")
-
-
-def compare_runs(a: Any, b: Any) -> pd.DataFrame:
-    """The paired difference ``b − a`` in each figure that two runs share.
-
-    Each run is its folder, or its row of ``load_runs``. The columns are ``a``, ``b``,
-    ``difference``, its 95% interval from ``low`` to ``high``, and ``p``. Both runs are scored on
-    the same resamples of the documents, so a document that is hard for both cancels out.
-    """
-    (first, data, before), (second, other_data, after) = _read_run(a), _read_run(b)
-    if data != other_data:
-        raise DiscourseError(
-            f"{first} and {second} were scored on different corpora or splits, so they "
-            "cannot be paired. load_runs shows them side by side."
-        )
-    rows = {}
-    for name in filter(after.__contains__, before):
-        gain = after[name] - before[name]
-        scores = before[name].value, after[name].value
-        rows[name] = *scores, gain.value, gain.low, gain.high, gain.p_value
-    if not rows:
-        raise DiscourseError("These runs share no figure. Compare two runs of one notebook.")
-    columns = ["a", "b", "difference", "low", "high", "p"]
-    frame = pd.DataFrame.from_dict(rows, orient="index", columns=columns)
-    # What a notebook records comes before the cells of its tables.
-    return frame.sort_index(key=lambda names: names.str.count("/"), kind="stable").round(6)
 
 
 def locate_results(path: Path) -> Path:
@@ -95,6 +91,37 @@ def _find(folder: Path) -> list[tuple[Path, dict[str, Any]]]:
         if named and not aside and (path.with_name(DRAWS).exists() or _looks_ours(path)):
             found.append((path, read_results(path)))
     return found
+
+
+def _failed_runs(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """The runs of a sweep that left no results, with their parameters."""
+    for path in files_under(folder):
+        ours = path.name == FAILED_NOTEBOOK and path.name in OwnedFolder(path.parent).listed
+        if ours and not path.with_name(RESULTS).exists():
+            notebook = nbformat.read(path, 4)
+            given = sources.defaults(notebook) | sources.defaults(notebook, "injected-parameters")
+            corpus = given.get("corpus") and Path(given["corpus"]).name
+            named = {"notebook": sources.experiment_of(notebook), "corpus": corpus}
+            yield path.parent, named | {k: _plain(v) for k, v in recorded(given).items()}
+
+
+def status_of(run: Mapping[str, Any], folder: Path) -> str:
+    if (folder / FAILED_NOTEBOOK).exists():
+        return FAILED
+    if was_cut_short(folder) or not (run["values"] or run["tables"] or "status" in run):
+        return UNFINISHED
+    return run.get("status", FINISHED)
+
+
+def _origin(run: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """A run of release 0.3 or before does not say what its code was."""
+    code = run.get("code")
+    return {
+        "status": status_of(run, folder),
+        "code": code and short_digest(code),
+        "edited": code and code["edited"],
+        "changes": "; ".join(run.get("parts", {}).get("departures", [])),
+    }
 
 
 def _looks_ours(path: Path) -> bool:
@@ -133,24 +160,3 @@ def _rows(table: Mapping[str, Any] | None) -> Iterator[dict[str, Any]]:
                 with suppress(ValueError):
                     row[column] = float(cell)
         yield {"row": name, **_columns(row)}
-
-
-def _read_run(run: Any) -> tuple[Path, Any, dict[str, Estimate]]:
-    """A run's folder, the data that it was scored on, and its figures with their resamples."""
-    if isinstance(run, pd.DataFrame):
-        if (count := run["run"].nunique()) != 1:
-            raise DiscourseError(f"Give one run on each side, not {count}.")
-        run = run.iloc[0]
-    path = locate_results(Path(run["run"] if isinstance(run, pd.Series) else run))
-    results, draws = read_results(path), path.with_name(DRAWS)
-    if not draws.exists():
-        raise DiscourseError(
-            f"{path} has no {DRAWS} beside it, which a paired difference needs. Run the notebook with "
-            "discourse sweep or papermill, and give that run's folder."
-        )
-    (own,) = results["experiments"].values()
-    data = own["corpus"]["digest"], own["parameters"].get("splits"), own["parameters"].get("path")
-    try:
-        return path.parent, data, read_estimates(draws)
-    except (KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        raise DiscourseError(f"{draws} is damaged. Run the notebook again.") from None

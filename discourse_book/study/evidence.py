@@ -13,7 +13,6 @@ from discourse_book.study.measures.classes import (
 )
 from discourse_book.study.measures.senses import distribution
 from discourse_book.study.verdicts import Check
-from discourse_core.chinese.linking import RULES
 from discourse_core.document import CLASSES
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.intervals import Estimate, mean
@@ -95,7 +94,7 @@ def zh7(report: LabelReport) -> list[Check]:
 
 
 def zh8(scores: ByRules) -> list[Check]:
-    with_rules, without = scores[RULES], scores[()]
+    with_rules, without = scores[max(scores, key=len)], scores[()]
     return [
         Check("share of gold connectives kept", with_rules["R"], ">", 0.5, "rules"),
         Check("F with the rules − F without", with_rules["F"] - without["F"], part="rules"),
@@ -162,8 +161,9 @@ def en9(mended: Scores) -> list[Check]:
 
 
 def q1(scores: ByRules) -> list[Check]:
-    without = {rule: scores[tuple(other for other in RULES if other != rule)] for rule in RULES}
-    return [Check(f"F gained by {r}", scores[RULES]["F"] - without[r]["F"]) for r in RULES]
+    rules = max(scores, key=len)
+    without = {rule: scores[tuple(other for other in rules if other != rule)] for rule in rules}
+    return [Check(f"F gained by {r}", scores[rules]["F"] - without[r]["F"]) for r in rules]
 
 
 def q2(places: Mapping[str, Scores]) -> list[Check]:

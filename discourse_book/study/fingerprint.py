@@ -34,10 +34,16 @@ def code(folder: Path) -> str:
     return total.hexdigest()
 
 
+def short_digest(data: Any, length: int = 8) -> str:
+    """A digest of plain data."""
+    described = json.dumps(data, sort_keys=True, default=str)
+    return hashlib.sha256(described.encode()).hexdigest()[:length]
+
+
+def package_digest() -> str:
+    return short_digest([code(package) for package in PACKAGES], 16)
+
+
 def fingerprint(*inputs: Any) -> str:
     """A key that changes with the inputs, the package's code, or any library's version."""
-    sources = [code(package) for package in PACKAGES]
-    described = json.dumps(
-        [inputs, sources, libraries(), platform.python_version()], sort_keys=True
-    )
-    return hashlib.sha256(described.encode()).hexdigest()[:20]
+    return short_digest([inputs, package_digest(), libraries(), platform.python_version()], 20)

@@ -8,6 +8,9 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
+from discourse_core.chinese.features import make_features
+from discourse_core.chinese.lexicon import read_lexicon
+from discourse_core.choices import ALLOWED, check
 from discourse_core.errors import DiscourseError
 
 
@@ -30,13 +33,9 @@ def _list_of(item: Any) -> Any:
 
 
 _Text = Annotated[str, BeforeValidator(lambda v: str(v) if isinstance(v, int | PurePath) else v)]
-_Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Share = Annotated[float, Field(gt=0, le=1)]
 _Count = Annotated[int, Field(ge=1)]
-_Feature = Annotated[
-    Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8"],
-    BeforeValidator(lambda name: str(name).upper()),
-]
+_Feature = Annotated[str, BeforeValidator(lambda name: str(name).upper())]
 _Splits = dict[
     Literal["train", "dev", "test", "blind"], Annotated[list[str], BeforeValidator(_as_list)]
 ]
@@ -48,6 +47,7 @@ def _type_of(default: Any) -> Any:
     return {bool: bool, int: int | float, float: float, str: _Text | None}.get(type(default), Any)
 
 
+# The library's own settings get only their type here, and its check says what they may be.
 TYPES: dict[str, Any] = {
     "corpus": _Text | None,
     "out": _Text,
@@ -64,25 +64,26 @@ TYPES: dict[str, Any] = {
     "senses": Literal["auto", "all", "shared-task", "paper"] | _list_of(str),
     "predictions": _list_of(str) | None,
     # Chinese
-    "folds": Annotated[int, Field(ge=2, le=100)],
+    "folds": Annotated[int, Field(le=100)],
     "features": _list_of(_Feature),
-    "c_grid": _list_of(_Positive),
-    "repeats": _Count,
-    "class_weight": Literal["balanced"] | None,
+    "lexicon_file": _Text | None,
+    "c_grid": _list_of(float),
+    "repeats": int,
+    "class_weight": str | None,
     "min_count": Annotated[int, Field(ge=2)],
     "pmi_floors": _list_of(_Count),
     # English
     "splits": Annotated[_Splits | None, BeforeValidator(_as_mapping)],
-    "scorer": Literal["auto", "one-to-one", "partial", "official"],
-    "inventory": Literal["auto", "train", "pdtb2"],
-    "c": _Positive,
+    "scorer": str,
+    "inventory": str,
+    "c": float,
     "constraints": bool,
-    "matching": Literal["contained", "equal"],
-    "drops": Literal["relation", "connective"],
-    "label_share": _Share,
-    "rebuild_share": _Share,
-    "contested": Literal["probable", "arg1", "arg2"],
-    "min_share": Annotated[float, Field(ge=0, lt=1)],
+    "matching": str,
+    "drops": str,
+    "label_share": float,
+    "rebuild_share": float,
+    "contested": str,
+    "min_share": float,
     # Ours
     "shares": _list_of(_Share),
     "encoder": str,
@@ -120,4 +121,18 @@ def validate(parameters: Mapping[str, Any], known: Mapping[str, Any] = TYPES) ->
             raise DiscourseError(
                 f"Parameter {name} cannot be {value!r}. {error.errors()[0]['msg']}."
             ) from None
+        if name in TYPES:
+            _check_as_the_library_does(name, checked[name])
     return checked
+
+
+def _check_as_the_library_does(name: str, value: Any) -> None:
+    """So that a sweep or a build stops before it starts, with the error that Python would give."""
+    if name in ("scorer", "inventory") and value == "auto":
+        return
+    if name in ALLOWED:
+        check(**{name: value})
+    elif name == "features":
+        make_features(value)
+    elif name == "lexicon_file" and value:
+        read_lexicon(value)

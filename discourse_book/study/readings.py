@@ -14,7 +14,7 @@ from discourse_book.study.verdicts import DEFAULT
 from discourse_core.chinese.labeller import PaperLabeller
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Relation
-from discourse_core.english.parser import PaperParser, make_parser
+from discourse_core.english.parser import STAGES, PaperParser, make_parser
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.reports import LabelReport, ParserReport
 
@@ -46,6 +46,8 @@ CHOICES: dict[str, dict[Any, str]] = {
     "last3": {"arg1": "Arg1Last3 is read from Arg1", "arg2": "Arg1Last3 is read from Arg2"},
     "scorer": {"one-to-one": "the one-to-one scorer", "official": "the official scorer"},
 }
+OF_THE_CLASSIFIER = ("c", "c_grid", "class_weight")  # these go when an estimator takes its place
+AFTER_TRAINING = ("constraints", "contested")
 
 
 def readings(**settings: Any) -> dict[str, dict[str, Any]]:
@@ -62,26 +64,73 @@ def readings(**settings: Any) -> dict[str, dict[str, Any]]:
     return found
 
 
+def _places(system: Any, name: str) -> dict[str, Any]:
+    """Where a system takes a setting, with its value there. A reader's classifier has its own."""
+    settings, found = system.get_params(), {}
+    for place, value in settings.items():
+        owner = place.rpartition("__")[0]
+        named = f"__{place}".endswith(f"__{name.removeprefix('features__')}")
+        swapped = settings.get(f"{owner}__estimator".lstrip("_")) is not None
+        if named and "estimator__" not in place and not (swapped and name in OF_THE_CLASSIFIER):
+            found[place] = value
+    return found
+
+
+def settings_of(system: Any, *names: str) -> dict[str, Any]:
+    """The system's values for those of these settings that mean something to it.
+
+    >>> settings_of(make_parser(c=2), "c", "class_weight")
+    {'c': 2}
+    """
+    return {name: next(iter(found.values())) for name in names if (found := _places(system, name))}
+
+
+def marker_settings(labeller: Any) -> dict[str, Any]:
+    """The ``lexicon`` and the ``rules`` by which a labeller finds markers, if it does."""
+    features = labeller.new_features() if isinstance(labeller, PaperLabeller) else labeller
+    return settings_of(features, "lexicon", "rules")
+
+
+def with_settings(system: Any, settings: Settings) -> Any:
+    """An untrained copy of the system, in which each setting that differs is changed throughout."""
+    changed = [
+        name for name, own in settings_of(system, *settings).items() if own != settings[name]
+    ]
+    places = {place: settings[name] for name in changed for place in _places(system, name)}
+    return clone(system).set_params(**places)
+
+
 def shuffle_folds(task: Task) -> Task:
     """The task with its instances dealt out at random, so that a document lies in every fold."""
     return replace(task, folds=np.random.default_rng(task.seed).permutation(task.folds))
 
 
+def with_chosen_c(labeller: Any, chosen_c: Sequence[float | None]) -> Any:
+    """An untrained copy that keeps the C which a search chose, if there was a search."""
+    chosen = [c for c in chosen_c if c]
+    return with_settings(labeller, {"c_grid": [median_low(chosen)]} if chosen else {})
+
+
 def label_every_way(
-    task: Task, labeller: PaperLabeller, validate: Callable[[Task, Any], Validated]
+    task: Task,
+    labeller: Any,
+    validate: Callable[[Task, Any], Validated],
+    default: Validated | None = None,
 ) -> dict[str, LabelReport]:
-    """The 2016 labeller's report under each reading that touches it.
+    """A labeller's report under each reading that touches it. ``default`` is its own, if known.
 
     The other readings keep the C that the default chose, since the search takes most of the time.
     """
-    default = validate(task, labeller)
-    labeller = clone(labeller).set_params(c_grid=[median_low(filter(None, default.chosen_c))])
-    choices = {name: value for name, value in labeller.get_params().items() if name in CHOICES}
+    default = default or validate(task, labeller)
+    labeller = with_chosen_c(labeller, default.chosen_c)
+    choices = settings_of(
+        labeller, "class_weight", "features__F6__min_count", "features__F8__binary"
+    )
     reports = {DEFAULT: default.report}
     for title, settings in readings(**choices, shuffled=False).items():
         if title != DEFAULT:
             folded = shuffle_folds(task) if settings.pop("shuffled") else task
-            reports[title] = validate(folded, clone(labeller).set_params(**settings)).report
+            reports[title] = validate(folded, with_settings(labeller, settings)).report
     return reports
 
 
@@ -99,25 +148,38 @@ def by_reading(systems: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, 
 
 
 class Reruns:
-    """The 2015 parser under any settings. A stage that readings share is trained only once."""
+    """One parser under any settings. A stage that readings share is trained only once."""
 
-    def __init__(self, train: Part, senses: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, train: Part, senses: Sequence[str] | None = None, parser: PaperParser | None = None
+    ) -> None:
         self.train, self.senses = train, senses
+        self.untrained = clone(parser) if parser else make_parser()
         self._fitted: dict[str, Any] = {}
 
     def fit(self, stage: Any) -> Any:
-        settings = stage.get_params()
-        learning = {k: v for k, v in settings.items() if k not in ("constraints", "contested")}
-        key = f"{type(stage).__name__} {learning}"
-        if key not in self._fitted:
-            self._fitted[key] = stage.fit(self.train)
-        return copy(self._fitted[key]).set_params(**settings)
+        """A trained copy of a stage."""
+        trained = clone(stage, safe=False)
+        trained.fit(self.train)
+        return trained
 
     def parser(self, settings: Settings) -> PaperParser:
-        parser = make_parser(**{k: v for k, v in settings.items() if k != "scorer"})
-        learners = "connectives", "arguments", "explicit_sense", "non_explicit_sense"
-        fitted = {name: self.fit(getattr(parser, name)) for name in learners}
-        return replace(parser, **fitted, trim=self.train.trims_punctuation())
+        """The parser, trained, with these settings in place of its own."""
+        parser = with_settings(self.untrained, settings)
+        for name in STAGES:
+            if hasattr(stage := getattr(parser, name), "fit"):
+                setattr(parser, name, self._fit_once(name, stage))
+        return parser.set_params(trim=self.train.trims_punctuation())
+
+    def _fit_once(self, name: str, stage: Any) -> Any:
+        settings = stage.get_params(deep=False) if hasattr(stage, "get_params") else {}
+        later = {key: settings.pop(key) for key in AFTER_TRAINING if key in settings}
+        plain = {
+            key: value for key, value in settings.items() if isinstance(value, str | int | float)
+        }
+        if (key := f"{name} {plain}") not in self._fitted:
+            self._fitted[key] = self.fit(stage)
+        return copy(self._fitted[key]).set_params(**later) if later else self._fitted[key]
 
     def score(self, parser: Any, part: Part, scorer: str) -> ParserReport:
         return self.report(part, parser.predict(part.documents), scorer)

@@ -2,7 +2,6 @@
 
 import ast
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -22,19 +21,24 @@ from discourse_book.study import sources
 from discourse_book.study.claims import JUDGED
 from discourse_book.study.experiments import EXPERIMENTS
 from discourse_book.study.fingerprint import versions
-from discourse_book.study.folders import RunFolder, recorded, run_name
-from discourse_book.study.memo import Validated, validate_once
+from discourse_book.study.folders import RunFolder, RunName, recorded
+from discourse_book.study.journal import Journal
+from discourse_book.study.memo import Validated, forget_analyses, shared_folder, validate_once
 from discourse_book.study.notices import draw_judgement, source_notice
+from discourse_book.study.pairing import instances_of, scored_on
 from discourse_book.study.parameters import suggest, validate
+from discourse_book.study.parts import departures, describe
+from discourse_book.study.provenance import History
 from discourse_book.study.results import FORMAT
 from discourse_book.study.verdicts import Check, judgement
+from discourse_core.chinese.lexicon import as_lexicon
 from discourse_core.corpora import schemes
 from discourse_core.corpora.corpus import Part
 from discourse_core.corpora.load import load_corpus
 from discourse_core.corpora.locate import locate
 from discourse_core.corpora.splits import for_experiments
 from discourse_core.corpora.summary import summarise
-from discourse_core.display.html import GREY, Html, box, escape
+from discourse_core.display.html import GREY, ORANGE, Html, box, escape
 from discourse_core.document import Relation
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import Task
@@ -42,6 +46,7 @@ from discourse_core.evaluation.intervals import Estimate
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.parallel import connect
 
+NOT_THE_PAPERS = "Not the paper's method."
 CREDITS = {"GDTB": "GUM, via GDTB (Liu et al., 2024)", "TED-CDB": "TED-CDB (Long et al., 2020)"}
 
 
@@ -79,23 +84,28 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
     variables |= parameters
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
     threadpool_limits(1, "blas")  # more threads add up in another order, which tips predictions
-    run = Run(name, parameters, names | ours)
+    run = Run(name, parameters, names | ours, variables.get("In", []))
     if address := parameters.get("scheduler"):
         connect(address)
         joblib.parallel_config(backend="dask", n_jobs=-1)
     if not parameters.get("path"):  # or else the page is about the user's texts
         display(source_notice(run.results["corpus"]))
-    print(f"Results go to {run.out / run.folder.path.name}", file=sys.stderr)
+    print(f"Results go to a folder of their own in {run.out}", file=sys.stderr)
     return run
 
 
 class Run:
-    """Shows tables, figures and verdicts, and writes each to the run's own folder at once."""
+    """Shows tables, figures and verdicts, and writes each to the run's own folder."""
 
     def __init__(
-        self, name: str, parameters: Mapping[str, Any], defaults: Mapping[str, Any]
+        self,
+        name: str,
+        parameters: Mapping[str, Any],
+        defaults: Mapping[str, Any],
+        ran: Sequence[str] = (),
     ) -> None:
         self.parameters, self.out = parameters, Path(parameters["out"]).expanduser()
+        self.lexicon = as_lexicon(parameters.get("lexicon_file") or None)
         experiment = EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         corpus = load_corpus(path, experiment.language, parameters.get("splits"))
@@ -111,17 +121,23 @@ class Run:
         self.scorer = self._auto("scorer", "official", "one-to-one")
         self.inventory = self._auto("inventory", "pdtb2", "train")
         self.quotable = corpus.source != "user" or parameters.get("quote", False)
-        self.folder = RunFolder(self.out / run_name(name, {**parameters, "corpus": path}, defaults))
-        self.results: dict[str, Any] = {
+        self.folder = RunFolder(self.out, RunName(name, {**parameters, "corpus": path}, defaults))
+        heading = {
             "format": FORMAT,
             "notebook": name,
             "corpus": summarise(corpus) | {"original": self.original},
+            "scored on": scored_on(corpus, self.senses, parameters),
             "parameters": to_json(recorded(parameters)),
             "versions": versions(),
             "timings": [],
-            **{section: {} for section in ("values", "headlines", "tables", "charts", "claims")},
         }
-        self.record()
+        self._history = History(name, ran, parameters)
+        self._journal = Journal(heading, self._history, self.folder)
+        self._departures: list[str] | None = None  # until the notebook names its system
+
+    @property
+    def results(self) -> dict[str, Any]:
+        return self._journal.results
 
     def _auto(self, name: str, for_original: str, otherwise: str) -> str:
         value = self.parameters.get(name, "auto")
@@ -131,9 +147,26 @@ class Run:
         self, section: str, items: Mapping[str, Any], figures: Mapping[str, Any] | None = None
     ) -> None:
         """Store the items, and the resamples of any estimates among ``figures``."""
-        self.results[section] |= to_json(dict(items))
         estimates = {name: e for name, e in leaves(figures or {}) if isinstance(e, Estimate)}
-        self.folder.save(self.results, estimates)
+        self._journal.add(section, to_json(dict(items)), estimates)
+
+    def uses(self, *systems: Any, on: Task | Part | None = None) -> None:
+        """Record the parts of the chapter's system and what it is scored on, and say if it is new."""
+        self._departures = [change for system in systems for change in departures(system)]
+        parts = {"systems": [*map(describe, systems)], "departures": self._departures}
+        self._store("parts", parts | {"scored on": instances_of(on)})
+        self._say_if_changed()
+
+    def _say_if_changed(self) -> None:
+        if self._departures:
+            changes = escape("; ".join(self._departures))
+            display(box(NOT_THE_PAPERS, f"This run is of a changed system: {changes}.", ORANGE))
+        elif self._departures is not None and self._history.edited:
+            note = "The figures come from your code, which may no longer be the paper's method."
+            display(box("This notebook was edited.", note, ORANGE))
+
+    def _captioned(self, caption: str) -> str:
+        return f"{caption} {NOT_THE_PAPERS}" if self._departures else caption
 
     def english_parts(self) -> tuple[Part, Part]:
         """The part to train on, and the first held-out part, which is dev where there is one."""
@@ -150,21 +183,26 @@ class Run:
         return ParserReport(part, predicted, scorer=self.scorer, senses=self.senses)
 
     def cross_validate(self, task: Task, estimator: Any) -> Validated:
-        """``task.evaluate``, remembered on disk for other notebooks and later runs."""
-        memo = Path(os.environ.get("DISCOURSE_MEMO", self.out / ".memo"))
-        return validate_once(task, estimator, memo)
+        """``task.evaluate``. In a build, the book's own notebooks share what it finds."""
+        if self._history.edited:
+            forget_analyses()
+        shared = shared_folder(self.results["notebook"], self._history.code())
+        return validate_once(task, estimator, shared)
 
     def prediction_file(self, name: str) -> Path:
         return self.folder.prediction_file(name)
 
     def record(self, **values: Any) -> None:
-        """Record figures that the prose reports and no table holds."""
+        """Record figures by name, as columns of ``load_runs`` and rows of ``compare_runs``."""
         self._store("values", values, values)
+
+    def lead_with(self, figure: str) -> None:
+        """Name the chapter's main figure, if that is not the first which it records."""
+        self._journal.amend(main=figure)
 
     def timings(self, *names: str) -> None:
         """Name the keys, rows or columns that hold timings, which no other run can repeat."""
-        self.results["timings"] = sorted({*self.results["timings"], *names})
-        self.record()
+        self._journal.amend(timings=sorted({*self.results["timings"], *names}))
 
     def headline(self, what: str, ours: Estimate, paper: float) -> None:
         """Record a figure that the claims page sets against the paper's, on the original corpus."""
@@ -175,12 +213,13 @@ class Run:
         display(Markdown(text))
 
     def table(self, key: str, frame: pd.DataFrame, caption: str) -> None:
-        table = table_data(frame, caption)
+        table = table_data(frame, self._captioned(caption))
         cells = table_rows(table | {"cells": frame.astype(object).to_numpy()})
         self._store("tables", {key: table}, {key: cells})
         display(draw_table(self.results["tables"][key]), metadata={"record": {"table": key}})
 
     def figure(self, axes: Axes, caption: str, alt: str) -> None:
+        caption = self._captioned(caption)
         chart = plots.chart_of(axes)  # its data are far smaller than its picture
         record = chart and {"figure": chart | {"caption": caption, "alt": alt}}
         display(plots.figure(axes, caption, alt), metadata={"record": record})
@@ -201,6 +240,7 @@ class Run:
         checked = {title: checks(found) for title, found in readings.items()}
         judged = judgement(JUDGED[claim].kind, checked, self.corpus.source == "sample")
         self._store("claims", {claim: judged})
+        self._say_if_changed()
         drawing = draw_judgement(claim, self.results["claims"][claim])
         display(drawing, metadata={"record": {"claim": claim}})
 

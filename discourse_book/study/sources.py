@@ -1,6 +1,7 @@
 """The book's sources, in a checkout or inside an installed wheel."""
 
 import ast
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -62,6 +63,12 @@ def _assigned(code: str) -> dict[str, Any]:
             except ValueError:  # a default that only the kernel can work out
                 found[ast.unparse(target)] = None
     return found
+
+
+def experiment_of(notebook: Any) -> str | None:
+    """The name that a notebook gives to ``start``."""
+    started = re.search(r"""\bstart\(\s*["'](\w+)""", "\n".join(code_of(notebook)))
+    return started[1] if started else None
 
 
 def title(notebook: Any) -> str:

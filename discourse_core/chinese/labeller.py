@@ -67,7 +67,7 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
             raise DiscourseError("class_weight is for the paper's classifier. Set it on your own.")
         else:
             model = clone(self.estimator)
-        self.features_ = self._new_features()
+        self.features_ = self.new_features()
         rows = self.features_.fit(given, labels).transform(given)
         if not rows.shape[1]:  # with a PMI floor, a small corpus may have no column left
             model = DummyClassifier()
@@ -91,7 +91,7 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         with warnings.catch_warnings():  # a rare label is simply absent from some inner folds
             warnings.filterwarnings("ignore", "The least populated class")
             splits = list(splitter.split(pairs, labels))
-        features = self._new_features()
+        features = self.new_features()
         parts = [features]
         if isinstance(features, FeatureUnion) and not features.transformer_weights:
             parts = [part for _, part in features.transformer_list if part != "drop"]
@@ -112,7 +112,8 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
             )
         return np.mean(scores, axis=0)
 
-    def _new_features(self) -> Any:
+    def new_features(self) -> Any:
+        """An unfitted copy of the features, with the lexicon and the rules in place."""
         features = make_features() if self.features is None else clone(self.features)
         if self.lexicon is not None:
             set_throughout(features, lexicon=self.lexicon)

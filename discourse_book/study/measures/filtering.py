@@ -1,6 +1,7 @@
 """What the 2015 paper's filter keeps, and which non-explicit relations it loses."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 from discourse_book.study.measures.cases import Case, non_explicit_cases, share
@@ -18,22 +19,23 @@ def _spanned(case: Case) -> set[int]:
     return sentences_of(case.document, case.relation)
 
 
-def filter_loss(part: Part, drops: str = "relation") -> dict[str, dict[str, Any]]:
+def filter_loss(part: Part, sentence_filter: Any = None) -> dict[str, dict[str, Any]]:
     """After each step, given the gold explicit relations: the pairs left, and the relations lost."""
     cases, explicit = non_explicit_cases(part), _explicit(part)
-    steps: dict[str, tuple[bool, dict[str, list[Relation]]]] = {
-        "all adjacent sentences": (False, {}),
-        "− those in an explicit relation": (False, explicit),
-        "− those across paragraphs": (True, explicit),
+    whole = sentence_filter or SentenceFilter()
+    across_paragraphs = copy(whole)
+    across_paragraphs.paragraphs = False
+    steps: dict[str, tuple[Any, dict[str, list[Relation]]]] = {
+        "all adjacent sentences": (SentenceFilter(paragraphs=False), {}),
+        "− those in an explicit relation": (across_paragraphs, explicit),
+        "− those across paragraphs": (whole, explicit),
     }
     rows = {}
-    for step, (paragraphs, known) in steps.items():
+    for step, (stage, known) in steps.items():
         kept = {
             (document.id, first, first + 1)
             for document in part.documents
-            for first in SentenceFilter(paragraphs, drops).keep(
-                document, known.get(document.id, [])
-            )
+            for first in stage.keep(document, known.get(document.id, []))
         }
         lost = [(case.document.id, *sorted(_spanned(case))) not in kept for case in cases]
         rows[step] = {

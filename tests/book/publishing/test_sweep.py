@@ -47,7 +47,7 @@ def run_here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(**given):
-        variables = {"In": [PARAMETERS, "c = 3"]}
+        variables = {"In": [PARAMETERS, "c = 3", CODE]}
         exec(PARAMETERS, variables)
         exec(CODE, variables := variables | given)
         return variables
@@ -142,7 +142,13 @@ def test_a_sweep_keeps_the_rest_when_one_run_fails_and_resumes(notebook, tmp_pat
         "sweep", notebook, "--vary", "wrong", 0, 2, "-p", "seed", 3, "--out", tmp_path
     )
     assert status == 1 and "mine wrong=0 failed in cell 2" in errors and "Traceback" not in errors
-    assert load_runs(tmp_path)[["wrong", "seed"]].values.tolist() == [[2, 3]]
+    runs = load_runs(tmp_path)
+    assert runs[["wrong", "seed", "status"]].values.tolist() == [
+        [2, 3, "finished"],
+        [0, 3, "failed"],
+    ]
+    with pytest.raises(DiscourseError, match="this run failed"):
+        compare_runs(runs.iloc[0], runs.iloc[1])
     assert len(list(tmp_path.glob("*/failed.ipynb"))) == 1
     status, printed, errors = discourse(
         "sweep", notebook, "--vary", "wrong", 2, 4, 4, "-p", "seed", 3, "--out", tmp_path
@@ -190,7 +196,7 @@ def test_a_sweep_on_a_dask_cluster_gives_a_local_runs_figures(notebook, tmp_path
         ("zh_coarse --vary seed", "a list of values"),
         ("zh_coarse --vary seed 0 1 -p seed 2", "given twice"),
         ("zh_coarse --vary out a b", "cannot be varied"),
-        ("zh_coarse -p c_grid 0", "greater than 0"),
+        ("zh_coarse -p c_grid 0", "numbers above 0"),
         ("zh_coarse -p corpus missing.csv", "no such file"),
     ],
 )

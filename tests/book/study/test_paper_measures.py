@@ -21,6 +21,7 @@ from discourse_core.corpora.corpus import Corpus, Instance, Part
 from discourse_core.document import Relation, Span, UnitPair
 from discourse_core.english.connectives import ConnectiveClassifier
 from discourse_core.english.senses import MostFrequentSense
+from discourse_core.english.sentence_filter import SentenceFilter
 from discourse_core.english.toy import from_trees
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.evaluation.reports import LabelReport
@@ -107,7 +108,7 @@ def test_whole_arguments_ignore_punctuation():
     ("drops", "left", "lost", "sharing"), [("relation", 0, 3, 2 / 3), ("connective", 1, 2, 1 / 3)]
 )
 def test_what_the_filter_loses(drops, left, lost, sharing):
-    rows = filtering.filter_loss(PART, drops).values()
+    rows = filtering.filter_loss(PART, SentenceFilter(drops=drops)).values()
     counts = [(row["candidates left"], row["gold relations lost"]) for row in rows]
     assert counts == [(4, 1), (left, lost), (left, lost)]
     assert filtering.sharing_a_sentence(PART, drops).value == pytest.approx(sharing)
