@@ -1,14 +1,18 @@
 """Bring notebooks from before release 0.4.0 up to date: python -m discourse_book.upgrade PATH...
 
-Only the code that names what has moved is changed. Prose, outputs and people's own code stay.
+Only imports of what has moved, and calls that lost an argument, are changed.
+Prose, outputs and people's own code stay.
 """
 
+import ast
 import json
 import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from discourse_core.errors import DiscourseError
 from discourse_core.files import files_under, read_text, writing
@@ -26,6 +30,13 @@ _NOW_THE_BOOKS = (
 MOVED = {f"discourse_core.{name}": f"discourse_book.{name}" for name in _NOW_THE_BOOKS} | {
     "discourse_core.study.settings": "discourse_core.corpora.schemes",
 }
+# These took a seed last, for the intervals, which now always use the same resamples.
+WITHOUT_SEED = frozenset(
+    """Curves LabelReport Reruns argument_places compare_parsers coverage en7 exact_arguments
+    filter_loss judge_candidates label_candidates overlapping pruning_symptoms reach recall_by_sense
+    scan_recall score_classes score_clauses score_fold score_rows score_rules score_shipped
+    sense_accuracy sense_loss sharing_a_sentence usual_answer""".split()
+)
 
 _FROM_IMPORT = re.compile(
     r"^([ \t]*)from +(discourse_core[\w.]*) +import *(\([^)]*\)|\w[\w \t,]*\w|\w)", re.MULTILINE
@@ -47,14 +58,42 @@ def new_name(dotted: str) -> str:
 
 
 def upgrade_code(code: str) -> str:
-    """One cell's code. It is not parsed, since it may hold magics or a student's mistakes.
+    """One cell's code, which may hold magics or a student's mistakes.
 
     >>> print(upgrade_code("from discourse_core.display import html, plots"))
     from discourse_core.display import html
     from discourse_book.display import plots
     """
     code = _FROM_IMPORT.sub(_upgrade_import, code)
-    return _DOTTED.sub(lambda found: new_name(found[0]), code)
+    return _drop_seeds(_DOTTED.sub(lambda found: new_name(found[0]), code))
+
+
+def _drop_seeds(code: str) -> str:
+    """Take the variable ``seed`` out of the calls that no longer want it.
+
+    >>> _drop_seeds("coverage(found, seed) + shuffle(found, seed)")
+    'coverage(found) + shuffle(found, seed)'
+    """
+    try:
+        nodes = list(ast.walk(ast.parse(re.sub(r"(?m)^[%!]", "#", code))))
+    except (SyntaxError, ValueError):
+        return code
+    ours = WITHOUT_SEED - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    source = code.encode()  # since ast counts columns in bytes
+    line_starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
+
+    def end(node: Any) -> int:
+        return line_starts[node.end_lineno - 1] + node.end_col_offset
+
+    cuts = []
+    for node in nodes:
+        if isinstance(node, ast.Call) and len(node.args) > 1:
+            function, last = ast.unparse(node.func).rpartition(".")[2], node.args[-1]
+            if function in ours and ast.unparse(last) == "seed":
+                cuts.append((source.rindex(b",", 0, end(last)), end(last)))
+    for start, stop in sorted(cuts, reverse=True):
+        source = source[:start] + source[stop:]
+    return source.decode()
 
 
 def _upgrade_import(statement: re.Match[str]) -> str:

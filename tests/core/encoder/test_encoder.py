@@ -115,18 +115,23 @@ def test_train_parse_label_evaluate_and_train_further(tiny, english, chinese, tm
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "more"),
-    [("en_encoder", "epochs 1"), ("zh_network", "epochs 1"), ("zh_encoder", "folds 2")],
+    ("name", "more", "figure", "predictions"),
+    [
+        ("en_encoder", "epochs 1", "raw/test", 3),
+        ("zh_network", "epochs 1", "strict_last_fold", 0),
+        ("zh_encoder", "folds 2", "accuracy/coarse", 2),
+    ],
 )
-def test_the_chapters_run(tiny, tmp_path, name, more):
+def test_the_chapters_run(tiny, tmp_path, name, more, figure, predictions):
     given = ["-p", "corpus", "sample", "-p", "encoder", tiny, "-p", "out", ".", "-p", *more.split()]
     subprocess.run(
         [sys.executable, "-m", "papermill", ROOT / f"notebooks/{name}.ipynb", "out.ipynb", *given],
         cwd=tmp_path,
         check=True,
     )
-    assert list(load_runs(tmp_path)["notebook"]) == [name]
-    assert len(list(tmp_path.glob("*/predictions/*-encoder-*"))) >= 2 or name == "zh_network"
+    [(_, run)] = load_runs(tmp_path).iterrows()
+    assert run["notebook"] == name and run[f"{figure}_low"] <= run[figure] <= run[f"{figure}_high"]
+    assert len(list(tmp_path.glob("*/predictions/*-encoder-*"))) == predictions
 
 
 def test_the_default_system_needs_no_torch():

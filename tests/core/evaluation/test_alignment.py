@@ -53,12 +53,12 @@ def conll(english, tmp_path_factory):
 
 @pytest.fixture
 def score(discourse, tmp_path):
-    def run(gold, predicted, *options):
+    def run(gold, predicted, *options, measure="parser"):
         (tmp_path / "out.jsonl").write_text(
             "".join(f"{json.dumps(r)}\n" for r in predicted), "utf-8"
         )
         status, out, err = discourse("score", gold, tmp_path / "out.jsonl", "--json", *options)
-        return (None if status else json.loads(out)["all"]["parser"]), err
+        return (None if status else json.loads(out)["all"][measure]), err
 
     return run
 
@@ -176,11 +176,17 @@ def test_a_repeated_sentence_is_placed_by_its_distance():
 @pytest.mark.parametrize("trial", ["en-trial/raw/wsj_1000", "zh-trial/raw/chtb_0001"])
 def test_parse_then_score_on_the_trial_files(shared, trial, discourse, score, tmp_path):
     raw = shared / "formats/conll" / trial
-    said = list(map(json.loads, discourse("parse", raw, "--format", "jsonl")[1].splitlines()))
+    said = list(
+        map(
+            json.loads,
+            discourse("parse", raw, "--system", "improved", "--format", "jsonl")[1].splitlines(),
+        )
+    )
     folder = raw.parents[1]
     (tmp_path / "alone.json").write_bytes((folder / "relations.json").read_bytes())
     figures = [
-        score(g, said)[0] for g in (folder, folder / "relations.json", tmp_path / "alone.json")
+        score(gold, said, measure="arg12")[0]  # not senses: the Chinese trial has others
+        for gold in (folder, folder / "relations.json", tmp_path / "alone.json")
     ]
     assert figures[0] == figures[1] == figures[2]
-    assert figures[0][2] > 0 or trial.startswith("zh")
+    assert figures[0][2] > 0
