@@ -32,7 +32,17 @@
     handle.classList.add("dt-link");
     handle.setAttribute("aria-current", "true");
     view.querySelector(".dt-chosen").append(...lines);
-    handle.scrollIntoView({ block: "nearest" });
+    reveal(view, handle);
+  }
+
+  // In a notebook only the text's own box may scroll, and the panel never shrinks, or the arrows would move.
+  function reveal(view, handle) {
+    if (view.closest(".dt-page")) return handle.scrollIntoView({ block: "nearest" });
+    const chosen = view.querySelector(".dt-chosen"), text = view.querySelector(".dt-text");
+    chosen.style.minHeight = `${chosen.offsetHeight}px`;
+    const mark = handle.getBoundingClientRect(), box = text.getBoundingClientRect();
+    const top = Math.max(box.top, 0);
+    if (mark.top < top || mark.bottom > box.bottom) text.scrollTop += mark.top - (top + box.bottom) / 2;
   }
 
   function step(view, from, by) {
@@ -75,7 +85,7 @@
   });
   listen("keydown", (view, target, event) => {
     if (event.key === "Escape") clear(view);
-    if (!target.dataset.runs || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!target.dataset.runs || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.key === "Enter" || event.key === " ") choose(view, target);
     else if (event.key === "ArrowRight" || event.key === "ArrowLeft") step(view, target, event.key === "ArrowLeft" ? -1 : 1)?.focus();
     else return;

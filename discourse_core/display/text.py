@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from discourse_core.corpora.senses import under_class
 from discourse_core.display.html import Html, escape
-from discourse_core.display.relations import heading
+from discourse_core.display.relations import STYLES, heading
 from discourse_core.display.senses import explain
 from discourse_core.document import CLASSES, Relation, Spans, coarse
 
@@ -54,6 +54,7 @@ def draw_texts(texts: Iterable[Text], note: str = NOTE) -> Html:
     style, script = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("text.css", "text.js")
     )
+    style += f".dt .dt-arg1 {{{STYLES['Arg1']}}} .dt .dt-arg2 {{{STYLES['Arg2']}}}"
     return Html(
         f'<style>{style}</style><script>{script}</script><div class="dt">{_legend(relations)}'
         f'<p class="dt-note">{escape(note)}</p><div class="dt-text">{"".join(sections)}</div>'
@@ -138,14 +139,17 @@ def _handle(relation: Relation, runs: list[list[range]]) -> str:
 
 
 def _legend(relations: Sequence[Relation]) -> str:
-    """Counts by class, type and sense. With scripts, the first two are filters as well."""
+    """Counts by class, type and sense. With scripts, the first two are filters as well.
+
+    Without ``autocomplete="off"``, Back would set the filters again and not apply them.
+    """
     if not relations:
         return ""
     classes, types = Counter(map(_class, relations)), Counter(r.type for r in relations)
 
     def choice(kind: str, name: str, count: int, look: str = "") -> str:
         return (
-            f'<label><input type="checkbox" checked data-filter="{kind}" '
+            f'<label><input type="checkbox" checked autocomplete="off" data-filter="{kind}" '
             f'value="{escape_attribute(name)}"><span class="{look}">{escape(name)}</span> '
             f"{count:,}</label>"
         )
@@ -157,7 +161,7 @@ def _legend(relations: Sequence[Relation]) -> str:
     if any(r.probability is not None for r in relations):
         slider = (
             '<label class="dt-scripted">Probability at least <input type="range" min="0" max="1" '
-            'step="0.05" value="0"> <output>0.00</output></label>'
+            'step="0.05" value="0" autocomplete="off"> <output>0.00</output></label>'
         )
     senses = "".join(
         f"<li><strong>{escape(sense)}</strong> ({count:,}). {escape(explain(sense))}</li>"

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from discourse_core import parse
+from discourse_core.display.relations import ARG1, ARG2
 from discourse_core.display.senses import explain
 from discourse_core.display.text import Text, as_page, draw_text, draw_texts
 from discourse_core.document import Relation, Span
@@ -105,6 +106,51 @@ def test_filters_hide_marks_and_never_text(show):
     page.locator("[value=contingency]").uncheck()
     assert page.inner_text(".dt-count") == "0 of 3 shown"
     assert page.text_content(".dt-text") == before
+
+
+@pytest.mark.parametrize("copies", [1, 30])
+@pytest.mark.parametrize("place", ["page", "notebook"])
+def test_the_arrows_stay_under_the_finger(show, place, copies):
+    drawn = draw_texts([Text(TEXT, RELATIONS)] * copies)
+    in_notebook = f'<!doctype html><meta charset="utf-8"><p style="height:90vh">{drawn.markup}'
+    page = show(as_page(drawn, "Title") if place == "page" else in_notebook)
+    arrow = page.get_by_label("Previous relation")
+    arrow.scroll_into_view_if_needed()
+    start = arrow.bounding_box()
+    for _ in range(12):
+        page.mouse.click(start["x"] + 5, start["y"] + 5)
+        assert arrow.bounding_box() == pytest.approx(start, abs=1)
+        mark = page.locator("[aria-current]").bounding_box()
+        assert 0 < mark["y"] < page.locator(".dt-panel").bounding_box()["y"]
+
+
+def test_shift_enter_is_left_to_the_notebook(show):
+    page = show(PAGE + "<script>onkeydown = (event) => { document.title = event.key }</script>")
+    page.get_by_role("button", name="because").click()
+    page.keyboard.press("Enter")
+    assert page.title() == "Title"
+    page.keyboard.press("Shift+Enter")
+    assert page.title() == "Enter"
+
+
+def test_after_back_the_filters_agree_with_the_marks(show):
+    page = show(PAGE)
+    page.locator("[value=contingency]").uncheck()
+    page.locator("[type=range]").fill("0.7")
+    page.goto("about:blank")
+    page.go_back()
+    assert not words(page, ".dt-off")
+    assert page.locator("[value=contingency]").is_checked()
+    assert page.locator("[type=range]").input_value() == "0"
+
+
+def test_the_arguments_have_colours_of_their_own(show):
+    assert not any(colour in PAGE.partition(".dt .dt-arg1")[0] for colour in (ARG1, ARG2))
+    page = show(PAGE)
+    page.locator(".dt-sign").click()
+    inside = page.get_by_text("then", exact=True)  # another relation's connective, in this Arg1
+    colour = "element => getComputedStyle(element).backgroundColor"
+    assert inside.evaluate(colour) == page.locator(".dt-chosen .dt-arg1").evaluate(colour)
 
 
 def test_views_in_one_notebook_keep_apart(show):
