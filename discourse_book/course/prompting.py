@@ -11,6 +11,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.learning.pretrained import best_device, require_extra
 
 BATCH = 16  # prompts at a time
+LEAST_SHARE = 0.01  # of the model's probability, which the options must have between them
 
 
 class Prompt(NamedTuple):
@@ -49,7 +50,7 @@ class LanguageModel:
         if chat:
             talks = [[{"role": "user", "content": text}] for text in texts]
             texts = self.tokenizer.apply_chat_template(
-                talks, tokenize=False, add_generation_prompt=True
+                talks, tokenize=False, add_generation_prompt=True, enable_thinking=False
             )
         order = sorted(range(len(texts)), key=lambda at: len(texts[at]))  # so little is padding
         for start in range(0, len(order), BATCH):
@@ -84,8 +85,15 @@ class LanguageModel:
     def weigh(self, texts: Sequence[str], options: Sequence[str]) -> NDArray[Any]:
         """Texts × options: the chance that the reply begins with each, given that it is one."""
         pieces, chances = self.first_pieces(options), np.zeros((len(texts), len(options)))
-        for at, _, scores in self._generate(texts, 1, chat=True):
+        for at, written, scores in self._generate(texts, 1, chat=True):
             chances[at] = [scores.double().softmax(0)[own].sum() for own in pieces]
+            opening = self.tokenizer.decode(written)
+        if chances.sum(axis=1).mean() < LEAST_SHARE:  # scaling those up would only enlarge noise
+            raise DiscourseError(
+                f"This model does not begin its reply with an option, but with {opening!r}, so "
+                "its first piece cannot be scored. If it reasons before it answers, choose "
+                "another model. Otherwise, word the prompt to ask for one word."
+            )
         return chances / chances.sum(axis=1, keepdims=True)
 
     def continuations(self, texts: Sequence[str], pieces: int) -> list[str]:

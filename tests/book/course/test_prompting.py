@@ -55,7 +55,10 @@ def model(request, tmp_path_factory):
     tokenizer = transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)})
     torch.manual_seed(0)
     if request.param == "chat":
-        tokenizer.chat_template = "[CLS] {{ messages[0].content }} [MASK]"
+        tokenizer.chat_template = (
+            "[CLS] {{ messages[0].content }} [MASK]"
+            "{% if enable_thinking is not false %}{{ raise_exception('it would think') }}{% endif %}"
+        )
         size = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
         config = transformers.LlamaConfig(
             vocab_size=len(words), intermediate_size=16, initializer_range=0.3, **size
@@ -87,6 +90,15 @@ def test_options_that_cannot_be_scored_are_refused(model):
         model.weigh(["we left"], ["so we", "so it"])
     with pytest.raises(DiscourseError, match="'cause' is not a class"):
         ask(model, Prompt("{first} {second}", {"so": "cause"}), PAIRS)
+
+
+def test_a_model_that_opens_with_something_else_is_refused(model):
+    def insist(_, __, logits):
+        logits[..., model.tokenizer.convert_tokens_to_ids("blank")] += 50
+
+    hook = model.model.lm_head.register_forward_hook(insist)
+    with hook, pytest.raises(DiscourseError, match="but with 'blank'"):
+        ask(model, PROMPT, PAIRS)
 
 
 def test_reciting_means_writing_the_missing_words():
