@@ -2,30 +2,29 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from pathlib import PurePath
+from statistics import mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discourse_core.document import single_spaced
+from discourse_core.document import CLASSES, EXPLICIT, single_spaced
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.intervals import RESAMPLES, Bootstrap, Estimate, divide
+from discourse_core.parsing.formats import defuse
+from discourse_core.parsing.parsed import Parsed
 
 MAX_GROUPS = 50
+KINDS = [f"{signal} {name}" for signal in ("explicit", "non-explicit") for name in CLASSES]
 
 
 def group_texts(texts: pd.DataFrame, column: str | None) -> pd.Series:
     """Each text's group: a column of its table, the ``folder`` of its file, or one group for all."""
     if not column:
         return pd.Series("all texts", texts.index)
-    own = [name for name in texts if name not in ("document", "text")]
-    choices = {"folder": texts["document"].map(lambda name: PurePath(name).parent.name)}
-    # A column that has one of our own names, such as a pupil's "class", was given a prefix.
-    choices |= {name.removeprefix("input_").lower(): texts[name] for name in own}
-    if (found := choices.get(column.strip().lower().removeprefix("input_"))) is None:
-        raise DiscourseError(f"No column {column!r} to group by. Choose from {', '.join(choices)}.")
-    groups = found.astype(object).fillna("").map(lambda value: str(value).strip() or "(blank)")
+    groups = _values(texts, column, "group").replace("", "(blank)")
     if groups.nunique() > MAX_GROUPS:
         raise DiscourseError(
             f"Column {column!r} has {groups.nunique():,} values, and the limit is {MAX_GROUPS}. "
@@ -34,10 +33,73 @@ def group_texts(texts: pd.DataFrame, column: str | None) -> pd.Series:
     return groups
 
 
+def pair_texts(texts: pd.DataFrame, column: str | None) -> pd.Series:
+    """What each text shares with its partners: a column, or its ``file``'s name. A blank has none."""
+    if not column:
+        return pd.Series("all texts", texts.index)
+    pairs = _values(texts, column, "pair")
+    return pairs.where(pairs != "", texts["document"])
+
+
+def _values(texts: pd.DataFrame, column: str, purpose: str) -> pd.Series:
+    paths = texts["document"].map(PurePath)
+    choices = {
+        "folder": paths.map(lambda path: path.parent.name),
+        "file": paths.map(lambda path: path.stem),
+    }
+    # A column that has one of our own names, such as a pupil's "class", was given a prefix.
+    own = [name for name in texts if name not in ("document", "text")]
+    choices |= {name.removeprefix("input_").lower(): texts[name] for name in own}
+    if (found := choices.get(column.strip().lower().removeprefix("input_"))) is None:
+        raise DiscourseError(
+            f"No column {column!r} to {purpose} by. Choose from {', '.join(choices)}."
+        )
+    return found.astype(object).fillna("").map(lambda value: str(value).strip())
+
+
+def in_one_language(results: Iterable[Parsed]) -> tuple[str, dict[Any, Parsed]]:
+    """The commonest language, and its texts by name. Rates in two languages cannot be compared."""
+    read = [found for found in results if found.word_count]
+    language = mode([found.language for found in read] or [""])
+    return language, {found.name: found for found in read if found.language == language}
+
+
+def relation_table(results: Iterable[Parsed]) -> pd.DataFrame:
+    """All the relations, each with its ``kind``, such as "explicit temporal"."""
+    table = pd.concat([found.to_frame() for found in results], ignore_index=True)
+    for column in ("class", "connective"):
+        table[column] = table[column].astype(str).str.lower()
+    signal = table["type"].eq(EXPLICIT).map({True: "explicit ", False: "non-explicit "})
+    return table.assign(kind=signal.astype(str) + table["class"])
+
+
 def count_by(relations: pd.DataFrame, column: str, documents: pd.Index) -> pd.DataFrame:
     """A row for each document, even one with no relation, and a column for each value."""
     counts = pd.crosstab(relations["document"], relations[column]).reindex(documents, fill_value=0)
     return counts[counts.sum().sort_values(ascending=False, kind="stable").index]
+
+
+def count_measures(
+    relations: pd.DataFrame, documents: pd.Index, connectives: Iterable[str]
+) -> pd.DataFrame:
+    """Documents × measures: each class, each kind, and each of the connectives."""
+    explicit = relations[relations["type"] == EXPLICIT]
+    counts = [
+        count_by(relations, "class", documents).reindex(columns=CLASSES, fill_value=0),
+        count_by(relations, "kind", documents).reindex(columns=KINDS, fill_value=0),
+        count_by(explicit, "connective", documents).reindex(columns=connectives, fill_value=0),
+    ]
+    return pd.concat(counts, axis=1).rename_axis(columns=None)
+
+
+def rates_as_csv(texts: pd.DataFrame, counts: pd.DataFrame, words: pd.Series) -> str:
+    """A row for each text: its own columns, its words, and each measure per 1,000 words."""
+    rates = (1000 * counts.div(words, axis=0)).round(3)
+    rates.insert(0, "words", words)
+    own = texts.drop(columns="text").rename(columns=lambda c: f"input_{c}" if c in rates else c)
+    table = own.join(rates).reset_index().rename(columns=defuse)
+    table = table.map(lambda value: defuse(value) if isinstance(value, str) else value)
+    return "\N{BYTE ORDER MARK}" + table.to_csv(index=False)  # or Excel misreads Chinese
 
 
 def rate(counts: pd.Series, words: pd.Series) -> Estimate | float:

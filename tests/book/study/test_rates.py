@@ -1,11 +1,24 @@
 """Rates of relations in people's own texts."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from discourse_book.study.measures.rates import agreement, concordance, count_by, group_texts, rate
-from discourse_core import DiscourseError, parse
+from discourse_book.study.measures.rates import (
+    agreement,
+    concordance,
+    count_by,
+    count_measures,
+    group_texts,
+    in_one_language,
+    pair_texts,
+    rate,
+    rates_as_csv,
+    relation_table,
+)
+from discourse_core import DiscourseError, parse, parse_many
 
 
 def test_a_text_with_no_relation_lowers_the_rate():
@@ -49,13 +62,44 @@ def test_groups():
     assert group_texts(texts, "class").tolist() == ["7B", "(blank)"]
     assert group_texts(texts, "folder").tolist() == ["x", "y"]
     assert group_texts(texts, None).nunique() == 1
-    with pytest.raises(DiscourseError, match="Choose from folder, class"):
+    with pytest.raises(DiscourseError, match="Choose from folder, file, class"):
         group_texts(texts, "year")
+
+
+def test_pairs():
+    texts = pd.DataFrame({"document": ["x/a.txt", "y/a.txt", "y/b.txt"], "pupil": ["Li", None, ""]})
+    assert pair_texts(texts, "file").tolist() == ["a", "a", "b"]
+    assert pair_texts(texts, "Pupil").nunique() == 3  # two blanks are no pair
+
+
+def test_each_text_s_rates_are_written_for_the_commonest_language():
+    texts = pd.DataFrame(
+        {
+            "text": [
+                "We left because it rained.",
+                "It is a big old red house.",
+                "因为下雨，所以我们没出门。",
+            ],
+            "words": ["=1+1", "few", "none"],
+        },
+        pd.Index(["a", "b", "c"], name="document"),
+    )
+    language, parsed = in_one_language(parse_many(texts.text, system="improved"))
+    assert (language, list(parsed)) == ("en", ["a", "b"])
+    words = pd.Series({name: found.word_count for name, found in parsed.items()})
+    counts = count_measures(relation_table(parsed.values()), words.index, ["because", "so"])
+    table = pd.read_csv(io.StringIO(rates_as_csv(texts[:2], counts, words)), index_col="document")
+    assert table["input_words"].tolist() == ["'=1+1", "few"]
+    assert table.loc["a", "temporal":].loc[lambda rates: rates > 0].to_dict() == dict.fromkeys(
+        ["contingency", "explicit contingency", "because"], 200
+    )
+    assert not table.loc["b", "temporal":].any()
 
 
 def test_concordance():
     text = "We stayed at home because it was raining."
-    lines = concordance(parse(text).to_frame(), pd.Series({"": text}), width=8)
+    relations = parse(text, system="improved").to_frame()
+    lines = concordance(relations, pd.Series({"": text}), width=8)
     assert lines.values.tolist() == [["at home", "because", "it was", "Cause.Reason"]]
-    cut = concordance(parse(text).to_frame(), pd.Series({"": text}), width=11)
+    cut = concordance(relations, pd.Series({"": text}), width=11)
     assert cut.equals(lines)  # and not "ed at home", "it was rai"

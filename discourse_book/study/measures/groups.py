@@ -1,0 +1,83 @@
+"""Whether groups of texts differ in their rates by more than chance would make them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from discourse_core.errors import DiscourseError
+from discourse_core.evaluation.intervals import divide
+
+SHUFFLES = 9_999
+LEVEL = 0.05  # the chance that any group stands out on any measure, if none really differs
+
+
+def rates_by_group(counts: pd.DataFrame, words: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    """Measures × groups: relations per 1,000 words."""
+    return 1000 * counts.groupby(groups).sum().T / words.groupby(groups).sum()
+
+
+def compare_groups(
+    counts: pd.DataFrame, words: pd.Series, groups: pd.Series, pairs: pd.Series, seed: int = 0
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Measures × groups: each group's gap from the rest in standard errors, and its p-value.
+
+    A text is compared only with those that share its value in ``pairs``. The p-values allow for
+    the number of groups, and of measures.
+    """
+    if groups.groupby(pairs).nunique().max() < 2:
+        raise DiscourseError(
+            "No pair has texts in two groups, so there is nothing to compare. Pair by what the "
+            "groups share, such as the article or the writer, or leave pair out."
+        )
+    gaps = Gaps(counts, words, groups, pairs)
+    observed = gaps.measure(np.arange(len(counts)))
+    random = np.random.default_rng(seed)
+    as_large = np.zeros(observed.shape)
+    for _ in range(SHUFFLES):
+        # The largest gap of any group: a real one must beat the luckiest that shuffling makes.
+        largest = abs(gaps.measure(gaps.shuffle(random))).max(axis=0)
+        as_large += largest >= abs(observed) - 1e-9
+    p = (as_large + 1) / (SHUFFLES + 1) * len(counts.columns)  # Bonferroni's correction
+    labels = {"index": counts.columns, "columns": gaps.names}
+    return pd.DataFrame(observed.T, **labels), pd.DataFrame(p.T, **labels).clip(upper=1)
+
+
+class Gaps:
+    """How far each group's counts are from what the lengths of its texts predict."""
+
+    def __init__(
+        self, counts: pd.DataFrame, words: pd.Series, groups: pd.Series, pairs: pd.Series
+    ) -> None:
+        share = words / words.groupby(pairs).transform("sum")
+        expected = counts.groupby(pairs).transform("sum").mul(share, axis=0).to_numpy()
+        self.excess = counts.to_numpy() - expected  # texts × measures
+        # A count varies by chance, and also because writers differ, which shows in long texts.
+        beyond_chance = (self.excess**2 - expected).sum(axis=0).clip(min=0)
+        self.variance = expected + expected**2 * divide(beyond_chance, (expected**2).sum(axis=0))
+        self.total_variance = self.variance.sum(axis=0)
+        group, self.names = pd.factorize(groups, sort=True)
+        self.by_group = np.argsort(group, kind="stable")
+        self.starts = np.searchsorted(group[self.by_group], range(len(self.names)))
+        self.pair = pd.factorize(pairs)[0]
+        self.by_pair = np.argsort(self.pair, kind="stable")
+
+    def shuffle(self, random: np.random.Generator) -> NDArray[Any]:
+        """For each text's place, a text of the same pair to put there."""
+        order = np.empty_like(self.by_pair)
+        order[self.by_pair] = np.argsort(self.pair + random.random(len(order)))
+        return order
+
+    def measure(self, order: NDArray[Any]) -> NDArray[Any]:
+        """Groups × measures, when the texts take the places in this order."""
+        texts = order[self.by_group]
+        excess = np.add.reduceat(self.excess[texts], self.starts)
+        own = np.add.reduceat(self.variance[texts], self.starts)
+        others = (self.total_variance - own).clip(min=0)
+        return divide(excess, np.sqrt(divide(own * others, own + others)))
+
+
+def standing_out(gaps: pd.DataFrame, p: pd.DataFrame) -> pd.DataFrame:
+    """▲ where a group is clearly above the rest, ▼ where it is below, and otherwise nothing."""
+    return gaps.map(lambda gap: "▲" if gap > 0 else "▼").where(p < LEVEL, "")
