@@ -10,10 +10,13 @@ import nbformat
 
 from discourse_book.publishing.citations import spell_out_citations
 from discourse_book.publishing.links import anchor, replace_links
-from discourse_book.study.sources import read_notebooks, tags
+from discourse_book.study.sources import code_of, read_notebooks, tags
+from discourse_book.upgrade import upgrade_code
 from discourse_core.owned import OwnedFolder
 
 START = "start.ipynb"
+TEACHERS_PAGE = "book/teaching.md"
+LEFT_OUT = {"solution", "book-only"}  # the tags of cells that students do not get
 WELCOME = (
     "# Discourse Parsing, Rerun: the course\n\nEach link opens a notebook. Press Shift+Enter to "
     "run a cell, and Ctrl+S to save. A folded cell is bookkeeping: run it like any other. If you "
@@ -29,15 +32,25 @@ def write_course(folder: Path, pages: Mapping[str, str]) -> tuple[list[str], lis
     files = {name: nbformat.writes(notebook) for name, notebook in student_copies(pages).items()}
     owned = OwnedFolder(folder)
     kept = owned.in_the_way(files)
-    owned.write(fresh := {name: text for name, text in files.items() if name not in kept})
+    fresh = {name: text for name, text in files.items() if name not in kept}
+    owned.write(fresh)
+    owned.move_in({}, outdated=owned.listed.keys() - files.keys())
     return list(fresh), kept
+
+
+def needs_upgrade(path: Path) -> bool:
+    """Whether a notebook imports names that have since moved."""
+    try:
+        cells = code_of(nbformat.read(path, 4))
+    except Exception:  # nbformat raises many kinds, and what is no notebook has no imports
+        return False
+    return any(upgrade_code(code) != code for code in cells)
 
 
 def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
     """The notebooks by file name. Pages become notebooks, since JupyterLab shows Markdown raw."""
     sources = {f"notebooks/{name}.ipynb": _unsolved(nb) for name, nb in read_notebooks().items()}
-    plan = pages["book/teaching.md"]
-    sources[START] = _page(WELCOME + plan[plan.index("## Week 1") :].replace("](notebooks/", "]("))
+    sources[START] = _page(WELCOME + _plan(pages[TEACHERS_PAGE]))
     waiting = list(sources)
 
     def moved(link: re.Match[str]) -> str:
@@ -57,8 +70,26 @@ def student_copies(pages: Mapping[str, str]) -> dict[str, Any]:
     return {_place(source): notebook for source, notebook in sources.items()}
 
 
+def _plan(teaching: str) -> str:
+    """The teacher's weeks and project, less the directions for running each class."""
+    weeks = teaching[teaching.index("## Week 1") :].replace("](notebooks/", "](")
+    return re.sub(r"(?m)^- \*\*In class.*\n", "", weeks)
+
+
+def _reworded(markdown: str) -> str:
+    """Students have a folder of notebooks: it is no book, and has no page for teachers.
+
+    >>> _reworded("This book has gaps. [Teachers](teaching.md) fill them. Run `discourse book`.")
+    'This study has gaps. Run `discourse book`.'
+    """
+    markdown = re.sub(r" ?[^.\n]*\]\([./\w]*teaching\.md[^)]*\)[^.\n]*\.?", "", markdown)
+    return re.sub(r"(?i)\b(the|this|a) book\b", r"\1 study", markdown)
+
+
 def _unsolved(notebook: Any) -> Any:
-    notebook.cells = [cell for cell in notebook.cells if "solution" not in tags(cell)]
+    notebook.cells = [cell for cell in notebook.cells if LEFT_OUT.isdisjoint(tags(cell))]
+    for cell in _prose(notebook):
+        cell.source = _reworded(cell.source)
     for cell in notebook.cells:
         if {"hide-input", "remove-input"} & set(tags(cell)) and "parameters" not in tags(cell):
             cell.metadata["jupyter"] = {"source_hidden": True}
@@ -68,7 +99,7 @@ def _unsolved(notebook: Any) -> Any:
 def _page(markdown: str) -> Any:
     markdown = re.sub(r"(?ms)^```\{raw\} html\n(.*?)^```", r"\1", markdown)
     markdown = re.sub(r"(?ms)^```\{eval-rst\}\n(.*?)^```", _documented_names, markdown)
-    sections = re.split(r"(?m)^(?=## )", markdown)
+    sections = re.split(r"(?m)^(?=## )", _reworded(markdown))
     return nbformat.v4.new_notebook(
         cells=[
             nbformat.v4.new_markdown_cell(text, id=f"s{at}") for at, text in enumerate(sections)

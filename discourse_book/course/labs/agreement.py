@@ -8,7 +8,7 @@ import numpy as np
 
 from discourse_book.course.checks import check
 from discourse_book.course.exercises.labs import kappa as reference_kappa
-from discourse_book.course.labs.rubric import Criterion, NotYet, Variables, exercise, given
+from discourse_book.course.labs.rubric import Criterion, Finding, NotYet, Variables, exercise, given
 from discourse_book.display.decisions import draw_confusions
 from discourse_core.display.html import Html, escape
 from discourse_core.document import CLASSES
@@ -67,13 +67,13 @@ def compare(
     return shown + Html(f"<p>κ = {estimate:.2f}, with its 95% interval in brackets.</p>")
 
 
-def _round(variables: Variables, *names: str) -> str:
+def _round(variables: Variables, *names: str) -> Finding:
     first, second = (read_labels(given(variables, name), name) for name in names)
     estimate = resample(reference_kappa, first, second, variables.get("seed", 0))
-    return f"{' '.join(first)} / {' '.join(second)}; kappa {estimate:.2f}"
+    return Finding(f"{' '.join(first)} / {' '.join(second)}; kappa {estimate:.2f}")
 
 
-def _second_round(variables: Variables) -> str:
+def _second_round(variables: Variables) -> Finding:
     old = {tuple(pair) for pair in given(variables, "pairs")}
     new = [tuple(pair) for pair in given(variables, "new_pairs")]
     if any(len(pair) != 2 for pair in new):

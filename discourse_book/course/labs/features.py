@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 from sklearn.pipeline import FeatureUnion
 
-from discourse_book.course.labs.rubric import Criterion, NotYet, Variables, exercise, given
+from discourse_book.course.labs.rubric import Criterion, Finding, NotYet, Variables, exercise, given
 from discourse_book.display.tables import draw_table
 from discourse_book.evaluation.comparison import by_row
 from discourse_book.evaluation.stored import table_data
@@ -91,7 +91,7 @@ def require_signal(feature: Any, pairs: Any) -> None:
         raise NotYet(f"{name} gives every pair the same values, so there is nothing to test.")
 
 
-def _own_ideas(variables: Variables) -> str:
+def _own_ideas(variables: Variables) -> Finding:
     ideas = given(variables, "ideas")
     if not isinstance(ideas, Mapping):
         raise NotYet("ideas should be a dictionary, from a name to a feature.")
@@ -100,17 +100,18 @@ def _own_ideas(variables: Variables) -> str:
         require_signal(feature, pairs)
     own = [feature for feature in ideas.values() if type(feature).__name__ != "Negation"]
     if (size := len({repr([f.values(pair) for pair in pairs]) for f in own})) < IDEAS:
-        raise NotYet(f"ideas has {size} different features of your own, and needs {IDEAS}.")
-    return ", ".join(map(str, ideas))
+        note = f"ideas has {size} different features of your own, and needs {IDEAS}."
+        return Finding(note, size / IDEAS)
+    return Finding(", ".join(map(str, ideas)))
 
 
-def _last_look(variables: Variables) -> str:
+def _last_look(variables: Variables) -> Finding:
     favourite, ideas = given(variables, "favourite"), given(variables, "ideas")
     if favourite not in ideas:
         raise NotYet("Set favourite to one of the names in ideas.")
     rows = given(variables, "bench").test(ideas[favourite], last_look=True)
     gains = "; ".join(f"{name} {row['gain']:+.3f}" for name, row in rows.items())
-    return f"{favourite}, on {len(given(variables, 'task')):,} pairs: {gains}"
+    return Finding(f"{favourite}, on {len(given(variables, 'task')):,} pairs: {gains}")
 
 
 RUBRIC = (

@@ -1,6 +1,7 @@
 """Run a student's cells, whatever they do."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,13 +10,13 @@ from queue import Empty
 from subprocess import DEVNULL
 from typing import Any
 
-import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
+from discourse_book.course.marking import warden
 from discourse_core.errors import DiscourseError
 
-MAX_MEMORY = 4 * 2**30
+MAX_MEMORY = 4 * 2**30  # bytes, for a hand-in and every process that it starts
 MAX_LOST = 3  # cells that may hang or crash before we leave out all the later ones
 START_SECONDS = 120
 
@@ -27,10 +28,9 @@ class Lost(Exception):
 class Kernel:
     """It listens for replies alone, so a cell that prints without end costs us nothing."""
 
-    def __init__(self, manager: KernelManager) -> None:
-        self.manager, self.client = manager, manager.client()
+    def __init__(self, manager: Any) -> None:
+        self.warden, self.client = manager.provisioner.process, manager.client()
         self.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
-        self.process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
 
     def run(self, code: str, seconds: float, expression: str = "None") -> dict[str, Any]:
         """Jupyter's reply to the code, with the value of the expression."""
@@ -41,26 +41,35 @@ class Kernel:
         while time.monotonic() < deadline:
             with suppress(Empty):
                 return self.client.get_shell_msg(timeout=0.2)["content"]
-            if not self.manager.is_alive():
+            if (status := self.warden.poll()) == warden.TOO_MUCH_MEMORY:
+                raise Lost(f"took over {MAX_MEMORY / 2**30:g} GiB of memory")
+            if status is not None:
                 raise Lost("crashed Python")
-            with suppress(psutil.NoSuchProcess):
-                if self.process.memory_info().rss > MAX_MEMORY:
-                    raise Lost(f"took over {MAX_MEMORY // 2**30} GiB of memory")
         raise Lost(f"timed out after {seconds} seconds")
+
+    def stop(self) -> None:
+        """End the kernel, and every process that it started."""
+        self.client.stop_channels()
+        self.warden.terminate()
+        self.warden.wait()
 
 
 @contextmanager
 def fresh_kernel(folder: Path) -> Iterator[Kernel]:
     # With no folders to search, the kernel is this Python, whatever the student's was called.
-    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    manager: Any = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    watched = [sys.executable, "-P", "-m", warden.__name__, str(MAX_MEMORY)]
+    manager.kernel_spec.argv = [*watched, *manager.kernel_spec.argv]
+    # A shell keeps the teacher's folder in these two.
+    environment = os.environ | {"PWD": str(folder), "OLDPWD": str(folder)}
     manager.start_kernel(
-        cwd=str(folder), env=dict(os.environ), stdout=DEVNULL, stderr=DEVNULL,
+        cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL,
         extra_arguments=["--HistoryManager.enabled=False"],
     )  # fmt: skip
     with ExitStack() as stack:
         stack.callback(manager.shutdown_kernel, now=True)
         kernel = Kernel(manager)
-        stack.callback(kernel.client.stop_channels)
+        stack.callback(kernel.stop)
         try:
             # Before the clock starts, and before a student's file can stand in for a module.
             kernel.run("import discourse_book.course.marking.handin", START_SECONDS)

@@ -6,61 +6,71 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from discourse_book.course.marking.folder import Folder
 from discourse_book.course.marking.handin import Marks, mark, rubric_of
 from discourse_core.errors import DiscourseError
-from discourse_core.files import files_under, writing
+from discourse_core.files import writing
 from discourse_core.parsing.formats import defuse
 
 LONGEST = 30_000  # characters; a spreadsheet's cell holds little more
 
 
-def mark_folder(folder: Path, out: Path | None, seconds: int) -> Path:
+def mark_folder(path: Path, out: Path | None, seconds: int) -> Path:
     """Mark every notebook below a folder. The sheet is saved after each, and is always new."""
-    if not folder.exists():
-        raise DiscourseError(f"{folder}: no such folder. Check the path.")
-    base, files = (folder, files_under(folder)) if folder.is_dir() else (folder.parent, [folder])
-    handins = [path for path in files if ".ipynb" in path.name.lower()]
-    if not handins:
-        raise DiscourseError(
-            f"{folder} has no .ipynb file. If the hand-ins are zipped, unzip them."
-        )
+    folder = Folder(path)
+    out = _new_sheet(folder.base, out)
+    for file in folder.others:
+        if not file.match("marks*.csv"):
+            print(f"Not marked, as it is no notebook: {folder.name(file)}", file=sys.stderr)
+    rows: list[dict[str, Any]] = []
+    _write(out, rows)  # now, in case we cannot
+    for number, notebook in enumerate(folder.notebooks, 1):
+        before = folder.state()
+        marks = mark(folder.handin(notebook), seconds)
+        if changes := folder.changes_since(before):
+            marks.status = "changed files"
+            marks.problems += changes
+        rows.append(row := _row(folder.name(notebook), marks))
+        _write(out, rows)
+        summary = f"[{number}/{len(folder.notebooks)}] {row['file']}: {row['status']}"
+        if marks.earned:
+            summary += f", {row['automatic points']:g} of {row['automatic, out of']} automatic points"
+        print(summary, *changes, sep="\n  ", file=sys.stderr)
+    return out
+
+
+def _new_sheet(folder: Path, out: Path | None) -> Path:
     if out and out.exists():
         raise DiscourseError(f"{out} exists, and may hold your marks. Choose another --out.")
     if out and out.suffix.lower() != ".csv":
         raise DiscourseError(f"{out}: the sheet is a CSV file, so end its name in .csv.")
-    names = (base / ("marks.csv" if n == 1 else f"marks-{n}.csv") for n in count(1))
-    out = out or next(path for path in names if not path.exists())
-    for path in files:
-        if path not in handins and not path.match("marks*.csv"):
-            print(f"Not marked, as it is no notebook: {path.relative_to(base)}", file=sys.stderr)
-    rows: list[dict[str, Any]] = []
-    _write(out, rows)  # now, in case we cannot
-    for number, path in enumerate(handins, 1):
-        rows.append(row := _row(path.relative_to(base).as_posix(), mark(path, seconds)))
-        _write(out, rows)
-        points = f"{row['automatic points']} of {row['automatic, out of']} automatic points"
-        print(
-            f"[{number}/{len(handins)}] {row['file']}: {row['status']}, {points}", file=sys.stderr
-        )
-    return out
+    names = (folder / ("marks.csv" if n == 1 else f"marks-{n}.csv") for n in count(1))
+    return out or next(path for path in names if not path.exists())
 
 
 def _row(file: str, marks: Marks) -> dict[str, Any]:
-    rubric = rubric_of(marks.notebook)
-    row = {
+    """Points that the teacher must give are left empty, and are in neither total."""
+    row: dict[str, Any] = {
         "file": file,
         "notebook": marks.notebook or "not one of the course's",
         "status": marks.status,
-        "automatic points": sum(points for points, _ in marks.earned.values()),
-        "automatic, out of": sum(criterion.points for criterion in rubric if criterion.test),
+        "automatic points": None,
+        "automatic, out of": None,
         "problems": "\n".join(marks.problems),
     }
-    for name, points, _, test in rubric:
+    earned, possible = [], []
+    for name, points, _, test in rubric_of(marks.notebook):
         if test:
-            row[f"{name} (of {points})"], row[f"{name}: note"] = marks.earned[name]
-        else:  # the teacher fills in the points, unless there is nothing to read
-            row[f"{name} (of {points})"] = "" if marks.written[name] else 0
-            row[f"{name}: answer"] = marks.written[name]
+            score = marks.earned[name]
+            row[f"{name} (of {points})"], row[f"{name}: note"] = score
+            if score.points is not None:
+                earned.append(score.points)
+                possible.append(points)
+        else:
+            row[f"{name} (of {points})"] = None
+            row[f"{name}: answer"], row[f"{name}: where"] = marks.written[name]
+    if marks.earned:
+        row["automatic points"], row["automatic, out of"] = round(sum(earned), 1), sum(possible)
     return row
 
 
@@ -74,6 +84,8 @@ def _write(path: Path, rows: list[dict[str, Any]]) -> None:
 
 def _as_text(value: Any) -> Any:
     """A student's words must never become a formula."""
+    if isinstance(value, float):
+        return f"{value:g}"
     if not isinstance(value, str):
         return value
     return defuse(value.encode(errors="replace").decode()[:LONGEST])

@@ -9,6 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from discourse_book.course.marking.folder import HandIn
 from discourse_book.course.marking.handin import mark
 
 if not shutil.which("chromium"):
@@ -65,5 +66,6 @@ def test_a_student_runs_edits_checks_and_saves(lab, tmp_path):
 
     panel.get_by_role("link", name="kappa", exact=True).click()
     expect(panel.get_by_role("heading", name="Kappa")).to_be_in_viewport(timeout=60_000)
-    marks = mark(tmp_path / "course" / "lab_annotate.ipynb", 120)
+    saved = (tmp_path / "course" / "lab_annotate.ipynb").read_bytes()
+    marks = mark(HandIn("mine.ipynb", saved, {}), 120)
     assert (marks.status, marks.earned["kappa"]) == ("ran", (5, "Correct."))
