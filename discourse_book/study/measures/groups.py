@@ -52,11 +52,11 @@ class Gaps:
     ) -> None:
         share = words / words.groupby(pairs).transform("sum")
         expected = counts.groupby(pairs).transform("sum").mul(share, axis=0).to_numpy()
-        self.excess = counts.to_numpy() - expected  # texts × measures
+        excess = counts.to_numpy() - expected
         # A count varies by chance, and also because writers differ, which shows in long texts.
-        beyond_chance = (self.excess**2 - expected).sum(axis=0).clip(min=0)
-        self.variance = expected + expected**2 * divide(beyond_chance, (expected**2).sum(axis=0))
-        self.total_variance = self.variance.sum(axis=0)
+        beyond_chance = (excess**2 - expected).sum(axis=0).clip(min=0)
+        variance = expected + expected**2 * divide(beyond_chance, (expected**2).sum(axis=0))
+        self.parts = np.stack([excess, expected, variance], axis=1)  # texts × 3 × measures
         group, self.names = pd.factorize(groups, sort=True)
         self.by_group = np.argsort(group, kind="stable")
         self.starts = np.searchsorted(group[self.by_group], range(len(self.names)))
@@ -71,11 +71,11 @@ class Gaps:
 
     def measure(self, order: NDArray[Any]) -> NDArray[Any]:
         """Groups × measures, when the texts take the places in this order."""
-        texts = order[self.by_group]
-        excess = np.add.reduceat(self.excess[texts], self.starts)
-        own = np.add.reduceat(self.variance[texts], self.starts)
-        others = (self.total_variance - own).clip(min=0)
-        return divide(excess, np.sqrt(divide(own * others, own + others)))
+        sums = np.add.reduceat(self.parts[order[self.by_group]], self.starts)
+        excess, expected, own = sums.swapaxes(0, 1)
+        share, others = divide(expected, expected.sum(axis=0)), own.sum(axis=0) - own
+        # What is expected comes from every text, so the other groups' luck moves the excess too.
+        return divide(excess, np.sqrt((1 - share) ** 2 * own + share**2 * others))
 
 
 def standing_out(gaps: pd.DataFrame, p: pd.DataFrame) -> pd.DataFrame:
