@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-EXPLICIT, NON_EXPLICIT = 0, 1  # the kinds of anchor
+from discourse_core.encoder.targets import AFTER, BEFORE
+
 SIZE = 256  # of a token's state
-BEFORE, AFTER = 128, 96  # how many tokens a pointer reaches on each side of its anchor
 COUNTED = 4  # full stops, commas and paragraphs between two words are counted up to this many
 BEST_WORDS, BEST_PAIRS = 5, 8  # kept for each pointer, and then for each anchor
 NEVER = -1e4  # the score of what is not allowed
@@ -107,7 +107,7 @@ def best_pairs(pointed: Pointed) -> tuple[Tensor, Tensor]:
     pairs = words[:, pointer, choices]  # anchors × combinations × 4
     scores = chances[:, pointer, choices].sum(-1).masked_fill(~is_valid(pairs), NEVER)
     scores, kept = scores.topk(BEST_PAIRS)
-    return pairs.take_along_dim(kept[..., None], dim=1), scores
+    return pairs.gather(1, kept[..., None].expand(-1, -1, 4)), scores
 
 
 class Judge(nn.Module):

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from discourse_core.document import Document
-from discourse_core.encoder.heads import AFTER, BEFORE, NEVER, SIZE, Tokens, best_pairs
+from discourse_core.encoder.heads import NEVER, SIZE, Tokens, best_pairs
 from discourse_core.encoder.network import Network
-from discourse_core.encoder.targets import Crop
+from discourse_core.encoder.targets import AFTER, BEFORE, Crop
 
 UNKNOWN = -100  # cross_entropy passes over this label
 
@@ -38,7 +38,8 @@ def gather_gold(network: Network, crops: Sequence[Crop], senses: Sequence[str]) 
         for target in (t for t in example.targets if t.anchor in tokens):
             is_anchor[target.anchor + shift, target.kind] = 1
             is_known[target.anchor + shift, target.kind] = target.fits(tokens)
-            kept += [(target, shift)] * target.fits(tokens)
+            if target.fits(tokens):
+                kept.append((target, shift))
     connective = np.zeros((len(kept), BEFORE + 1 + AFTER), "f4")
     for row, (target, _) in enumerate(kept):
         connective[row, [at - target.anchor + BEFORE for at in target.connective]] = 1
@@ -68,7 +69,7 @@ def relation_loss(network: Network, tokens: Tokens, gold: Gold, smoothing: float
     pointed = network.pointers(tokens, gold.anchors, gold.kinds)
     right_words = pointed.places[:, None] == gold.pairs[..., None]
     allowed = pointed.allowed[:, None]
-    loss += surprise(pointed.edges, right_words & allowed, allowed, smoothing)
+    loss += smoothed_nll(pointed.edges, right_words & allowed, allowed, smoothing)
     loss += binary_cross_entropy_with_logits(pointed.connective, gold.connective, reduction="sum")
 
     # The judge learns to pick the gold pair out from the pointers' best other guesses.
@@ -81,11 +82,11 @@ def relation_loss(network: Network, tokens: Tokens, gold: Gold, smoothing: float
     loss += of_all.sum() - of_gold.sum()
 
     senses = network.senses(tokens, gold.anchors, gold.kinds, gold.pairs)
-    return loss + 2 * surprise(senses, gold.senses, torch.ones_like(gold.senses), smoothing)
+    return loss + 2 * smoothed_nll(senses, gold.senses, torch.ones_like(gold.senses), smoothing)
 
 
-def surprise(log_chances: Tensor, right: Tensor, allowed: Tensor, smoothing: float) -> Tensor:
-    """Minus the log of the chance of any right answer, with a small share for every allowed one."""
+def smoothed_nll(log_chances: Tensor, right: Tensor, allowed: Tensor, smoothing: float) -> Tensor:
+    """The negative log-likelihood of any right answer, with a small share for every allowed one."""
     any_right = log_chances.masked_fill(~right, NEVER).logsumexp(-1)
     evenly = (log_chances * allowed).sum(-1) / allowed.sum(-1)
     return -((1 - smoothing) * any_right + smoothing * evenly).sum()

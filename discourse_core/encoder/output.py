@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from discourse_core.document import EXPLICIT, Document, Relation, Span, Spans
-from discourse_core.encoder.calibration import Evidence
-from discourse_core.improved.stages.output import Style, divide_marks
+from discourse_core.document import EXPLICIT, Document, Relation, Spans
+from discourse_core.encoder.evidence import Evidence
+from discourse_core.improved.stages.output import Style
 
 
 def to_relation(
@@ -33,26 +33,9 @@ def with_sense(relation: Relation, sense: str, probability: float) -> Relation:
 
 
 def _argument(document: Document, stretch: range, gaps: Collection[int], style: Style) -> Spans:
-    tokens, spans = document.tokens, []
     words = [at for at in stretch if at not in document.punctuation]
-    for is_gap, run in groupby(words, gaps.__contains__):
-        if is_gap:
-            continue
-        members = list(run)
-        first, last = members[0], members[-1]
-        if style.punctuation:
-            first = divide_marks(tokens, _next_word(document, first, -1), first)
-            last = divide_marks(tokens, last, _next_word(document, last, +1)) - 1
-        spans.append(Span(tokens[first].start, tokens[last].end))
-    return tuple(spans)
-
-
-def _next_word(document: Document, at: int, step: int) -> int:
-    """The nearest word in one direction, or the place just past that end of the text."""
-    at += step
-    while at in document.punctuation:
-        at += step
-    return at
+    runs = [list(run) for is_gap, run in groupby(words, gaps.__contains__) if not is_gap]
+    return tuple(style.span(document, run[0], run[-1]) for run in runs)
 
 
 def without_repeats(found: Sequence[tuple[Relation, Evidence]]) -> list[tuple[Relation, Evidence]]:

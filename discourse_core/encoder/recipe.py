@@ -22,3 +22,7 @@ class Recipe:
 
 # For going on from a trained network, which must not forget what it knows.
 FURTHER = Recipe(epochs=4, adapter_rate=2e-4, head_rate=2e-4)
+# For the small network, whose every layer is trained. It sees so much text that it needs no guards.
+STUDENT = Recipe(
+    epochs=3, layers=6, batch=1000, adapter_rate=3e-4, head_rate=5e-4, dropout=0, side_weight=0
+)

@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
-from discourse_core.encoder.heads import AFTER, BEFORE, EXPLICIT, NON_EXPLICIT
-from discourse_core.encoder.reading import Reading
+from discourse_core.encoder.pieces import Spelling, spell
+from discourse_core.encoder.vocabulary import Vocabulary
+
+EXPLICIT, NON_EXPLICIT = 0, 1  # the kinds of anchor
+BEFORE, AFTER = 128, 96  # how many tokens a pointer reaches on each side of its anchor
 
 
 class Target(NamedTuple):
@@ -27,13 +31,17 @@ class Target(NamedTuple):
 
 class Example(NamedTuple):
     document: Document
-    reading: Reading
+    spelling: Spelling
     targets: list[Target]
 
 
 class Crop(NamedTuple):
     example: Example
     tokens: range
+
+    @property
+    def spelling(self) -> Spelling:
+        return self.example.spelling.crop(self.tokens.start, self.tokens.stop)
 
 
 def make_target(document: Document, relation: Relation) -> Target | None:
@@ -53,15 +61,23 @@ def make_target(document: Document, relation: Relation) -> Target | None:
     return Target(anchor, kind, (arg1[0], arg1[-1], arg2[0], arg2[-1]), connective, relation.senses)
 
 
+def make_examples(part: Part, vocabulary: Vocabulary) -> list[Example]:
+    return [
+        Example(d, spell(d, vocabulary), [t for r in gold if (t := make_target(d, r))])
+        for d, gold in zip(*part, strict=True)
+        if d.tokens
+    ]
+
+
 def cut(example: Example, width: int, random: np.random.Generator) -> Iterator[Crop]:
     """Cut a document between sentences into crops of up to ``width`` pieces.
 
     The first crop's length is random, so each epoch sees other windows, and some short texts.
     """
-    reading, start, room = example.reading, 0, int(random.integers(1, width + 1))
+    spelling, start, room = example.spelling, 0, int(random.integers(1, width + 1))
     ends = np.array([sentence.stop for sentence in example.document.sentences])
-    while start < len(reading.first):
-        stop = max(int(np.searchsorted(reading.last, reading.first[start] + room)), start + 1)
+    while start < len(spelling.first):
+        stop = max(int(np.searchsorted(spelling.last, spelling.first[start] + room)), start + 1)
         if (whole := ends[(start < ends) & (ends <= stop)]).size:
             stop = int(whole[-1])
         yield Crop(example, range(start, stop))
@@ -69,16 +85,14 @@ def cut(example: Example, width: int, random: np.random.Generator) -> Iterator[C
 
 
 def make_batches(
-    examples: Sequence[Example], width: int, pieces: int, random: np.random.Generator
+    crops: Sequence[Crop], pieces: int, random: np.random.Generator
 ) -> list[list[Crop]]:
-    """One epoch. Crops of a length go together, so that little of a batch is padding."""
-    crops = [crop for example in examples for crop in cut(example, width, random)]
-    crops.sort(key=lambda crop: len(crop.tokens) * random.uniform(0.9, 1.1))
+    """Crops of a length go together, so that little of a batch is padding."""
+    crops = sorted(crops, key=lambda crop: len(crop.tokens) * random.uniform(0.9, 1.1))
     batches: list[list[Crop]] = []
     size = pieces
     for crop in crops:
-        reading = crop.example.reading
-        own = int(reading.last[crop.tokens[-1]] + 1 - reading.first[crop.tokens[0]])
+        own = len(crop.spelling.pieces)
         if size + own > pieces:
             batches.append([])
             size = 0

@@ -1,25 +1,30 @@
 """Fine-tune the network on a corpus, and calibrate it on documents that it did not see."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
 
 from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
-from discourse_core.encoder.calibration import Curve
+from discourse_core.encoder.evidence import INPUTS, Evidence, as_columns
 from discourse_core.encoder.mixing import train_second_opinion
-from discourse_core.encoder.parser import NetworkParser
-from discourse_core.encoder.reading import read
+from discourse_core.encoder.parser import NetworkParser, adapted_network
+from discourse_core.encoder.pointing import PointingParser
 from discourse_core.encoder.recipe import Recipe
+from discourse_core.encoder.targets import make_examples, make_target
 from discourse_core.errors import DiscourseError
-from discourse_core.files import cache_folder
+from discourse_core.improved.stages.calibration import Calibration, Marked
 from discourse_core.improved.stages.output import Style
-from discourse_core.learning.pretrained import as_base, load_pretrained
+from discourse_core.learning.pretrained import as_base, load_pretrained, require_extra
 from discourse_core.text.languages import get_language
 
 FEWEST_STEPS = 40  # in an epoch: a small corpus gets smaller batches
 HELD_OUT = 10  # with no documents to calibrate on, one in this many is kept for that
+
+Kind = TypeVar("Kind", bound=PointingParser)
 
 
 def fine_tune(
@@ -28,70 +33,57 @@ def fine_tune(
     encoder: str | None = None,
     recipe: Recipe | None = None,
     held_out: Part | None = None,
-    start: NetworkParser | None = None,
-    watch: Callable[[int, float, NetworkParser], object] | None = None,
+    start: PointingParser | None = None,
+    watch: Callable[[int, float, PointingParser], object] | None = None,
     progress: bool = True,
-) -> NetworkParser:
+) -> PointingParser:
     """Train the network on ``part``, from a pretrained ``encoder`` or from the parser ``start``.
 
     Probabilities are calibrated on ``held_out``, or else on a tenth of the documents, which is then
     not trained on. ``watch(epoch, loss, parser)`` is called after each epoch. The same call after an
     interruption goes on from the last whole epoch.
     """
-    recipe = recipe or Recipe()
-    if held_out is None:
-        part, held_out = hold_out(part)
-    base = (
-        start.base
-        if start
-        else replace(
-            as_base(encoder or get_language(language).encoder), layers=recipe.layers, digest=None
-        )
-    )
-    pretrained = load_pretrained(base)  # first, since it names the extra if that is missing
+    require_extra()
     import torch
 
     from discourse_core.encoder.loop import Trainer
-    from discourse_core.encoder.network import Network, as_safetensors
-    from discourse_core.encoder.targets import Example, make_target
 
-    examples = [
-        Example(d, read(d, pretrained.tokenizer), [t for r in gold if (t := make_target(d, r))])
-        for d, gold in zip(*part, strict=True)
-        if d.tokens
-    ]
-    found = {sense for example in examples for target in example.targets for sense in target.senses}
+    recipe = recipe or Recipe()
+    if held_out is None:
+        part, held_out = hold_out(part)
+    found = {sense for d, r in part.flat() if make_target(d, r) for sense in r.senses}
     if not found:
         raise DiscourseError("Training needs running text with relations. Give it more documents.")
     known = start.senses if start else []
-    senses, rank = known + sorted(found - set(known)), start.rank if start else recipe.rank
-    pieces = sum(len(example.reading.pieces) for example in examples)
-    recipe = replace(recipe, batch=min(recipe.batch, pieces // FEWEST_STEPS))
+    senses, style = known + sorted(found - set(known)), Style.learn(part)
 
-    torch.manual_seed(recipe.seed)
-    network = Network(pretrained, rank, len(senses), recipe.dropout)
     if start:
-        network.load_learned(start.weights)
-    style, curve = Style.learn(part), start.curve if start else Curve()
-    untrained = NetworkParser(
-        language, pretrained.base, rank, senses, style, as_safetensors(network.learned()), curve
-    )
-    job = (
-        recipe,
-        untrained,
-        untrained.weights,
-        [(e.reading.pieces.tolist(), e.targets) for e in examples],
-    )
-    checkpoint = cache_folder() / "training" / hashlib.sha256(ascii(job).encode()).hexdigest()
+        parser = replace(start, senses=senses, style=style)
+        torch.manual_seed(recipe.seed)
+        network = parser.to_train(recipe.dropout)
+    else:
+        base = as_base(encoder or get_language(language).encoder)
+        pretrained = load_pretrained(replace(base, layers=recipe.layers, digest=None))
+        parser = NetworkParser(
+            language=language, senses=senses, style=style,
+            base=pretrained.base, rank=recipe.rank, weights=b"",
+        )  # fmt: skip
+        torch.manual_seed(recipe.seed)
+        network = adapted_network(pretrained, recipe.rank, len(senses), recipe.dropout)
 
+    examples = make_examples(part, network.vocabulary)
+    pieces = sum(len(example.spelling.pieces) for example in examples)
+    recipe = replace(recipe, batch=min(recipe.batch, pieces // FEWEST_STEPS))
     trainer = Trainer(network, examples, senses, recipe)
-    for epoch, loss in trainer.epochs(checkpoint, progress):
+    for epoch, loss in trainer.epochs(progress):
         if watch:
-            watch(epoch, loss, replace(untrained, weights=as_safetensors(network.learned())))
+            watch(epoch, loss, parser.with_network(network))
+    network.load_learned(trainer.average)
+    parser = parser.with_network(network)
     # A second opinion cannot be trained further, and an old one would vote against any new sense.
-    second = start.second_opinion if start and senses == known else train_second_opinion(part)
-    weights = as_safetensors(trainer.average)
-    return calibrated(replace(untrained, weights=weights, second_opinion=second), held_out)
+    if not start or (start.second_opinion and senses != known):
+        parser.second_opinion = train_second_opinion(part)
+    return calibrated(parser, held_out)
 
 
 def hold_out(part: Part) -> tuple[Part, Part]:
@@ -101,16 +93,24 @@ def hold_out(part: Part) -> tuple[Part, Part]:
     return part.where(lambda d: d.id not in held), part.where(lambda d: d.id in held)
 
 
-def calibrated(parser: NetworkParser, part: Part) -> NetworkParser:
-    """The parser with a curve fitted to its right and wrong guesses on these documents."""
-    evidence, right = [], []
+def calibrated(parser: Kind, part: Part) -> Kind:
+    """The parser, calibrated by its right and wrong guesses on these documents if there are enough."""
+    guesses: list[tuple[Evidence, bool]] = []
     for document, gold, found in zip(*part, parser.propose(part.documents), strict=True):
         accepted: dict[object, set[str]] = defaultdict(set)
         for relation in gold:
             accepted[_arguments(document, relation)].update(relation.senses)
-        evidence += [each for _, each in found]
-        right += [r.sense in accepted[_arguments(document, r)] for r, _ in found]
-    return replace(parser, curve=parser.curve.refit(evidence, right, len(part.flat())))
+        guesses += [(each, r.sense in accepted[_arguments(document, r)]) for r, each in found]
+
+    def marked(explicit: bool) -> Marked:
+        own = [(evidence, right) for evidence, right in guesses if evidence.explicit == explicit]
+        right = np.array([right for _, right in own], bool)
+        return Marked(as_columns([evidence for evidence, _ in own]), right)
+
+    calibration = Calibration.learn(INPUTS, marked(True), marked(False), len(part.flat()))
+    if calibration.explicit is None and calibration.non_explicit is None:
+        return parser
+    return replace(parser, calibration=calibration)
 
 
 def _arguments(document: Document, relation: Relation) -> object:

@@ -136,7 +136,7 @@ class Parser:
         spanner = Spanner(analysis.words, self.style)
         for explicit in (True, False) if others else (True,):
             found, senses, _ = proposals = self.stages.propose(analysis, explicit)
-            chances = self.calibration.probabilities(proposals, explicit)
+            chances = self.calibration.probabilities(proposals.evidence, explicit)
             kept = (chances >= threshold) | (explicit & (found.connective.chance > SURE))
             for at, relation in spanner.relations(found[kept], senses[kept], chances[kept]):
                 result[at].append(relation)

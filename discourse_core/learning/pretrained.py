@@ -116,7 +116,7 @@ def best_device() -> tuple[str, Any]:
     return device, torch.bfloat16 if half else torch.float32
 
 
-class Window(NamedTuple):
+class EncoderWindow(NamedTuple):
     """The encoder reads from ``start`` to ``stop``, and reports from ``first`` to ``last``."""
 
     start: int
@@ -125,7 +125,7 @@ class Window(NamedTuple):
     stop: int
 
 
-def cover(length: int, width: int, margin: int) -> Iterator[Window]:
+def cover(length: int, width: int, margin: int) -> Iterator[EncoderWindow]:
     """Overlapping windows, so that every reported position has a margin of context on each side.
 
     >>> [tuple(window) for window in cover(300, width=254, margin=32)]
@@ -136,5 +136,5 @@ def cover(length: int, width: int, margin: int) -> Iterator[Window]:
         start = max(first - margin, 0)
         stop = min(start + width, length)
         last = stop if stop == length else stop - margin
-        yield Window(start, first, last, stop)
+        yield EncoderWindow(start, first, last, stop)
         first = last

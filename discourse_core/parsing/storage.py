@@ -1,4 +1,4 @@
-"""Saved models: one zip of JSON, NumPy arrays, LightGBM's text and safetensors. No pickle."""
+"""Saved models: one zip of JSON, NumPy arrays, LightGBM's text, safetensors and ONNX. No pickle."""
 
 import hashlib
 import json
@@ -12,8 +12,10 @@ from typing import Any
 import numpy as np
 
 from discourse_core.document import without_spaces
-from discourse_core.encoder.calibration import Curve
 from discourse_core.encoder.parser import NetworkParser
+from discourse_core.encoder.pointing import PointingParser
+from discourse_core.encoder.small import Graphs, SmallParser
+from discourse_core.encoder.vocabulary import Vocabulary
 from discourse_core.errors import DiscourseError
 from discourse_core.files import replacing
 from discourse_core.improved.labeller import Labeller
@@ -31,10 +33,10 @@ from discourse_core.learning.linear import Linear
 from discourse_core.learning.pretrained import Base
 from discourse_core.learning.probe import Probe
 from discourse_core.parsing.format1 import name_features
+from discourse_core.parsing.format3 import split_curve
 
-FORMAT = 3
-AnyParser = Parser | NetworkParser
-WEIGHTS = "parser.safetensors"  # the member of the zip that holds a network's adapters and heads
+FORMAT = 4
+AnyParser = Parser | PointingParser
 # Bytes once expanded. A shipped model has about 20 million, and 1.3 million in its header.
 LARGEST, LARGEST_HEADER = 500_000_000, 50_000_000
 
@@ -82,7 +84,9 @@ _PARTS = (
     SenseLabeller,
     GapPointers,
     NetworkParser,
-    Curve,
+    SmallParser,
+    Graphs,
+    Vocabulary,
     Base,
 )
 # A file's names never change. These classes and fields have other names in the code.
@@ -105,6 +109,7 @@ def _stored_fields(kind: type) -> dict[str, str]:
 
 
 KINDS: dict[str, Any] = {_stored_kind(kind): kind for kind in _PARTS}
+_MEMBERS = {"weights": "parser.safetensors"}  # of the zip; any other field of bytes is a graph
 _DAMAGE = (
     ValueError, LookupError, TypeError, AttributeError, EOFError, MemoryError, RuntimeError,
     zipfile.BadZipFile, zlib.error,
@@ -115,18 +120,18 @@ def save_model(model: Model, path: Path) -> None:
     arrays: dict[str, Any] = {}
     files: dict[str, bytes] = {}
 
-    def encode(value: Any) -> Any:
+    def encode(value: Any, name: str = "") -> Any:
         if isinstance(value, np.ndarray):
             # All the first bytes, then all the second, and so on: that compresses better.
             planes = np.frombuffer(value.tobytes(), np.uint8).reshape(-1, value.itemsize).T
             arrays[name := f"array{len(arrays)}"] = np.ascontiguousarray(planes)
             return {"array": name, "dtype": value.dtype.str, "shape": value.shape}
         if isinstance(value, bytes):
-            files[WEIGHTS] = value
-            return {"file": WEIGHTS}
+            files[member := _MEMBERS.get(name, f"{name}.onnx")] = value
+            return {"file": member}
         if is_dataclass(value):
             names = _stored_fields(type(value))
-            members = {stored: encode(getattr(value, name)) for stored, name in names.items()}
+            members = {stored: encode(getattr(value, own), own) for stored, own in names.items()}
             return {"kind": _stored_kind(type(value)), **members}
         return [encode(item) for item in value] if isinstance(value, list) else value
 
@@ -166,6 +171,8 @@ def load_model(path: Path) -> Model:
                 )
             if version == 1:
                 name_features(header["model"])
+            if version <= 3:
+                split_curve(header["model"])
             if isinstance(model := decode(header["model"]), Model):
                 return model
     except DiscourseError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from discourse_core.corpora.corpus import Part
-from discourse_core.document import EXPLICIT, Relation, Span, Spans
+from discourse_core.document import EXPLICIT, Document, Relation, Span, Spans
 from discourse_core.improved.stages.spans import Candidates, Parts, Piece
 from discourse_core.improved.stages.words import Words
 from discourse_core.learning.arrays import Array
@@ -27,6 +27,17 @@ class Style:
         ]
         return cls(not part.trims_punctuation(), 2 * sum(inside) > len(inside))
 
+    def span(self, document: Document, first: int, last: int) -> Span:
+        """The characters from one word to another, each given by its token's number."""
+        tokens = document.tokens
+        if self.punctuation:
+            first = _divide_marks(tokens, _next_word(document, first, -1), first)
+            last = _divide_marks(tokens, last, _next_word(document, last, +1)) - 1
+        return Span(tokens[first].start, tokens[last].end)
+
+
+BARE = Style(punctuation=False, connective=False)
+
 
 class Spanner:
     """Gives character spans, in the corpus's style."""
@@ -36,23 +47,15 @@ class Spanner:
         self.tokens = (words.token - words.offsets[words.document]).tolist()
         self.document = words.document.tolist()
 
-    def spans(self, pieces: Sequence[Piece], bare: bool = False) -> Spans:
-        found = []
-        for start, stop in pieces:
-            document = self.words.documents[self.document[start]]
-            tokens, first, last = document.tokens, self.tokens[start], self.tokens[stop - 1]
-            if self.style.punctuation and not bare:
-                # Marks between two words go left, unless they touch only the word on the right.
-                ends = self.words.new_document
-                first = divide_marks(tokens, -1 if ends[start] else self.tokens[start - 1], first)
-                last = (
-                    divide_marks(tokens, last, len(tokens) if ends[stop] else self.tokens[stop]) - 1
-                )
-            found.append(Span(tokens[first].start, tokens[last].end))
-        return tuple(found)
+    def spans(self, pieces: Sequence[Piece], style: Style) -> Spans:
+        documents = self.words.documents
+        return tuple(
+            style.span(documents[self.document[start]], self.tokens[start], self.tokens[stop - 1])
+            for start, stop in pieces
+        )
 
     def connective(self, parts: Parts) -> Spans:
-        return self.spans([(start, stop) for start, stop in parts if start < stop], bare=True)
+        return self.spans([(start, stop) for start, stop in parts if start < stop], BARE)
 
     def relations(
         self, found: Candidates, senses: Array, chances: Array
@@ -63,14 +66,25 @@ class Spanner:
         for start, (arg1, arg2, parts), sense, chance in rows:
             marker = self.connective(parts)
             kind = EXPLICIT if marker else "EntRel" if sense == "EntRel" else "Implicit"
-            spans = self.spans(arg1), self.spans(arg2), marker
+            spans = self.spans(arg1, self.style), self.spans(arg2, self.style), marker
             relation = Relation(kind, (sense,), *spans, probability=round(chance, 4))
             at = self.document[start]
             yield at, relation.in_text(self.words.documents[at].text)
 
 
-def divide_marks(tokens: Spans, left: int, right: int) -> int:
-    """The first token that goes with the word at ``right``, given the word before it at ``left``."""
+def _next_word(document: Document, at: int, step: int) -> int:
+    """The nearest word in one direction, or the place just past that end of the text."""
+    at += step
+    while at in document.punctuation:
+        at += step
+    return at
+
+
+def _divide_marks(tokens: Spans, left: int, right: int) -> int:
+    """The first token that goes with the word at ``right``, given the word before it at ``left``.
+
+    Marks between two words go left, unless they touch only the word on the right.
+    """
     at = right
     while 0 <= at - 1 > left and right < len(tokens) and tokens[at - 1].end == tokens[at].start:
         at -= 1

@@ -13,16 +13,17 @@ from discourse_core import DiscourseError
 from discourse_core.corpora.corpus import Part
 from discourse_core.encoder import heads, mixing
 from discourse_core.encoder.adapters import add_adapters, merge_adapters
-from discourse_core.encoder.calibration import Curve, Evidence
+from discourse_core.encoder.evidence import INPUTS, Evidence, as_columns, probabilities
 from discourse_core.encoder.output import to_relation
-from discourse_core.encoder.reading import read
 from discourse_core.encoder.recipe import Recipe
-from discourse_core.encoder.targets import Example, make_batches, make_target
+from discourse_core.encoder.targets import cut, make_batches, make_examples, make_target
 from discourse_core.encoder.training import fine_tune, hold_out
+from discourse_core.encoder.vocabulary import Vocabulary
 from discourse_core.evaluation.reports import ParserReport
+from discourse_core.improved.stages.calibration import Calibration, Marked
 from discourse_core.improved.stages.output import Style
 from discourse_core.learning.pretrained import Base, load_pretrained
-from discourse_core.parsing.storage import WEIGHTS, Model, load_model, save_model
+from discourse_core.parsing.storage import Model, load_model, save_model
 from discourse_core.text import read_document
 
 NONE = Part([], [])
@@ -86,7 +87,7 @@ def test_a_saved_model_holds_safetensors_and_gives_the_same_answers(parser, engl
 
     save_model(Model("en", "sample", parser), path := tmp_path / "model.npz")
     with zipfile.ZipFile(path) as archive:
-        assert not any("frozen" in name for name in load(archive.read(WEIGHTS)))
+        assert not any("frozen" in name for name in load(archive.read("parser.safetensors")))
     documents = english.part("dev").documents[:2]
     assert load_model(path).parser.predict(documents) == parser.predict(documents)
     with pytest.raises(DiscourseError, match="damaged"):
@@ -112,7 +113,7 @@ def test_training_can_go_on_from_a_parser_and_add_a_sense(parser, english):
     part.relations[0] = (replace(part.relations[0][0], senses=("New",)), *part.relations[0][1:])
     still = Recipe(epochs=1, adapter_rate=0, head_rate=0)
     further = fine_tune(part, recipe=still, held_out=NONE, start=parser)
-    assert further.senses == [*parser.senses, "New"] and further.curve == parser.curve
+    assert further.senses == [*parser.senses, "New"] and further.calibration is parser.calibration
     assert further.find_connectives(part.documents) == parser.find_connectives(part.documents)
 
 
@@ -155,13 +156,14 @@ def test_calibration_documents_are_not_trained_on(english):
 
 
 def test_an_epoch_covers_each_token_once_in_crops_that_fit(english, tiny):
-    tokenizer = load_pretrained(Base(tiny)).tokenizer
-    examples = [Example(d, read(d, tokenizer), []) for d in english.part("dev").documents]
-    crops = list(itertools.chain(*make_batches(examples, 20, 64, np.random.default_rng(0))))
+    vocabulary = Vocabulary.of(load_pretrained(Base(tiny)).tokenizer)
+    examples, random = make_examples(english.part("dev"), vocabulary), np.random.default_rng(0)
+    crops = [crop for example in examples for crop in cut(example, 20, random)]
+    crops = list(itertools.chain(*make_batches(crops, 64, random)))
     assert sorted((e.document.id, at) for e, kept in crops for at in kept) == sorted(
         (e.document.id, at) for e in examples for at in range(len(e.document.tokens))
     )
-    assert max(len(e.reading.crop(kept.start, kept.stop).pieces) for e, kept in crops) <= 20
+    assert max(len(crop.spelling.pieces) for crop in crops) <= 20
 
 
 def test_a_target_turns_back_into_its_relation(english):
@@ -224,9 +226,12 @@ def test_merged_adapters_compute_the_same():
     )
 
 
-def test_the_curve_corrects_a_network_that_is_too_sure():
+def test_calibration_corrects_a_network_that_is_too_sure():
     random = np.random.default_rng(0)
     evidence = [Evidence(bool(at % 2), *random.uniform(0.5, 1, 3)) for at in range(4000)]
-    truth = np.array([Curve().probability(each) / 2 for each in evidence])
-    curve = Curve().refit(evidence, (random.random(4000) < truth).tolist(), 4000)
-    assert np.abs([curve.probability(each) for each in evidence] - truth).mean() < 0.03
+    truth = np.array(probabilities(Calibration(), evidence)) / 2
+    assert truth[0] == pytest.approx(np.prod(evidence[0][1:]) / 2)
+    right = random.random(4000) < truth
+    others, explicit = (Marked(as_columns(evidence[at::2]), right[at::2]) for at in (0, 1))
+    learned = Calibration.learn(INPUTS, explicit, others, 4000)
+    assert np.abs(probabilities(learned, evidence) - truth).mean() < 0.03

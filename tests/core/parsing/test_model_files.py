@@ -66,7 +66,11 @@ def test_models_of_earlier_formats_still_give_their_answers(name, key):
 
 def test_a_network_of_format_2_opens_whole_and_has_no_second_opinion():
     parser = storage.load_model(STORED / "network-format2.npz").parser
-    assert (parser.weights, parser.senses, parser.curve.threshold) == (b"weights", ["EntRel"], 0.25)
+    assert (parser.weights, parser.senses, parser.calibration.threshold) == (
+        b"weights",
+        ["EntRel"],
+        0.25,
+    )
     assert parser.second_opinion is None
 
 

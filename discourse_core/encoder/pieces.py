@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from discourse_core.document import Document
+from discourse_core.encoder.vocabulary import Vocabulary
 from discourse_core.learning.arrays import Array
 from discourse_core.text import HAN, simplify
 
@@ -15,36 +16,41 @@ _PLAIN = str.maketrans("“”‘’", "\"\"''")  # Chinese BERT has no curly qu
 _STOPS, _COMMAS = frozenset(".!?。．！？"), frozenset(",;:，、；：—–")
 
 
-class Reading(NamedTuple):
+class Spelling(NamedTuple):
+    """A text spelt in an encoder's word pieces."""
+
     pieces: Array  # the encoder's number for each word piece
+    opens: Array  # and whether it opens a paragraph
     first: Array  # for each token: its first piece
     last: Array  # and its last
     is_word: Array  # false for punctuation, at which no argument starts or ends
     marks: Array  # tokens × 3: whether it is a full stop, is a comma, and opens a paragraph
 
-    def crop(self, start: int, stop: int) -> Reading:
+    def crop(self, start: int, stop: int) -> Spelling:
         """The tokens from ``start`` to ``stop``, as if there were no others."""
         shift, kept = self.first[start], slice(start, stop)
-        pieces = self.pieces[shift : self.last[stop - 1] + 1]
+        own = slice(shift, self.last[stop - 1] + 1)
         first, last = self.first[kept] - shift, self.last[kept] - shift
-        return Reading(pieces, first, last, self.is_word[kept], self.marks[kept])
+        return Spelling(
+            self.pieces[own], self.opens[own], first, last, self.is_word[kept], self.marks[kept]
+        )
 
-    def opens_paragraph(self) -> Array:
-        """The same flag, for each piece."""
-        _stops, _commas, opens = self.marks.T
-        flags = np.zeros(len(self.pieces), bool)
-        flags[self.first[opens]] = True
-        return flags
+    def framed(
+        self, vocabulary: Vocabulary, start: int = 0, stop: int | None = None
+    ) -> tuple[Array, Array]:
+        """Some pieces, between the encoder's opening and closing ones, and which open a paragraph."""
+        pieces = np.concatenate(
+            [[vocabulary.opening], self.pieces[start:stop], [vocabulary.closing]]
+        )
+        return pieces, np.concatenate([[False], self.opens[start:stop], [False]])
 
 
-def read(document: Document, tokenizer: Any) -> Reading:
+def spell(document: Document, vocabulary: Vocabulary) -> Spelling:
     """Only the tokens are read, so that line ends and markup make no difference."""
     text, starts, ends = _plain_text(document)
-    found = tokenizer(
-        text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True
-    )
-    pieces = np.array(found["input_ids"] or [tokenizer.unk_token_id])
-    piece_starts, piece_ends = np.array(found["offset_mapping"] or [(0, 0)]).T
+    found = vocabulary.tokenizer.encode(text, add_special_tokens=False)
+    pieces = np.array(found.ids or [vocabulary.unknown])
+    piece_starts, piece_ends = np.array(found.offsets or [(0, 0)]).T
     # A token that the tokenizer drops, such as a control character, borrows its neighbour's piece.
     first = np.minimum(np.searchsorted(piece_ends, starts, "right"), len(pieces) - 1)
     last = np.maximum(np.searchsorted(piece_starts, ends) - 1, first)
@@ -54,7 +60,9 @@ def read(document: Document, tokenizer: Any) -> Reading:
     paragraphs = np.array(document.paragraphs)[list(document.sentence_of)]
     opens = np.diff(paragraphs, prepend=-1) != 0
     marks = np.column_stack([stops & ~is_word, commas & ~is_word, opens])
-    return Reading(pieces, first, last, is_word, marks)
+    piece_opens = np.zeros(len(pieces), bool)
+    piece_opens[first[opens]] = True
+    return Spelling(pieces, piece_opens, first, last, is_word, marks)
 
 
 def _plain_text(document: Document) -> tuple[str, Array, Array]:
@@ -64,7 +72,7 @@ def _plain_text(document: Document) -> tuple[str, Array, Array]:
         before.end < after.start
         for before, after in zip(document.tokens, document.tokens[1:], strict=False)
     ]
-    spaced = [" " * gap + word for gap, word in zip([False, *gaps], words, strict=True)]
+    spaced = [f" {word}" if gap else word for gap, word in zip([False, *gaps], words, strict=True)]
     ends = np.cumsum([len(word) for word in spaced])
     text = "".join(spaced).translate(_PLAIN)
     return simplify(text) if HAN.search(text) else text, ends - [len(w) for w in words], ends
