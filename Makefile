@@ -11,7 +11,7 @@ lab: .venv/.installed
 	$(BIN)/discourse lab $(ARGS)
 
 test: .venv/.installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
