@@ -19,6 +19,7 @@ from discourse_core.errors import DiscourseError
 
 STDIN = Path("-")
 MAX_FILE_BYTES = 2**30  # for files that are read whole
+MAX_XML_BYTES = 2**26  # for Word and Excel files
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("gb18030", "big5", "cp1252"),
@@ -65,10 +66,13 @@ def stream_lines(path: Path, pipes: bool = False) -> Iterator[str]:
     try:
         with _copy_of_pipe(path) if piped else path.open("rb") as file:
             encoding = _encoding_of(file.read(_HEAD), name)
+            size = file.seek(0, os.SEEK_END)
             file.seek(0)
             with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
                 for number, line in enumerate(text, 1):  # noqa: B007 - the error names it
                     line.encode()  # fails on any byte that could not be decoded
+                    if file.tell() > size:
+                        raise growing(path)
                     yield line
     except UnicodeError:
         raise DiscourseError(
@@ -79,8 +83,24 @@ def stream_lines(path: Path, pipes: bool = False) -> Iterator[str]:
         raise DiscourseError(f"{name}: {error.strerror}. Check the path.") from None
 
 
+def growing(path: Path) -> DiscourseError:
+    return DiscourseError(
+        f"{name_of(path)}: the file is still growing. If it is this command's own output, "
+        "write that to another folder."
+    )
+
+
+def needs_guess(data: bytes) -> bool:
+    """Whether a file with these bytes is not Unicode, and no encoding was given for it."""
+    return not (os.environ.get(ENCODING_VARIABLE) or str(_detect(data)).lower().startswith("utf"))
+
+
+def _detect(data: bytes) -> str | None:
+    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
+
+
 def _encoding_of(head: bytes, name: str) -> str:
-    guess = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
+    guess = _detect(head)
     given = os.environ.get(ENCODING_VARIABLE)
     if guess == "ascii":  # the rest of a long file may go beyond it
         return given if given and len(head) == _HEAD else "utf-8"
@@ -103,16 +123,19 @@ def _encoding_of(head: bytes, name: str) -> str:
 
 
 @contextmanager
-def office_file(path: Path, kind: str) -> Iterator[None]:
-    """Around a library's reading of a Word or Excel file, each of which is a zip archive."""
+def office_file(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
+    """A Word or Excel file, each of which is a zip archive of XML and pictures."""
     try:
         with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_FILE_BYTES:
-            raise DiscourseError(
-                f"{path}: unpacks to more than the limit of 1 GiB. Split the file."
-            )
-        yield
+            parts = [
+                part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))
+            ]
+            if sum(part.file_size for part in parts) > MAX_XML_BYTES:
+                raise DiscourseError(
+                    f"{path}: without its pictures, it unpacks to more than the limit of "
+                    f"{MAX_XML_BYTES // 2**20} MiB. Split it, or save it as text or CSV."
+                )
+            yield archive
     except DiscourseError:
         raise
     except (FileNotFoundError, PermissionError) as error:
@@ -123,11 +146,24 @@ def office_file(path: Path, kind: str) -> Iterator[None]:
         ) from None
 
 
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            _check_size(path, limit)
+            return file.read()
+    except OSError as error:
+        raise DiscourseError(f"{path}: {error.strerror}. Check the path.") from None
+
+
 def read_text(path: Path) -> str:
     """The whole text of a file, without any byte-order mark."""
-    if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
-        raise DiscourseError(f"{path}: larger than the limit of 1 GiB. Split the file.")
+    _check_size(path, MAX_FILE_BYTES)
     return "".join(stream_lines(path))
+
+
+def _check_size(path: Path, limit: int) -> None:
+    if path.is_file() and path.stat().st_size > limit:
+        raise DiscourseError(f"{path}: larger than the limit of {limit // 2**20:,} MiB. Split it.")
 
 
 def unix_lines(text: str) -> str:

@@ -1,8 +1,10 @@
 """Find the relations in English or Chinese texts: plain, Markdown, Word, HTML, or a table of them."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         help="default: text",
     )
     add("--out", type=Path, metavar="DIR", help="the folder for --format annotator")
+    add("--markdown", action="store_true", help="read every text as a .md file is read")
     add("--connectives", action="store_true", help="find the connectives alone")
     add_model_options(parser)
 
@@ -39,7 +42,7 @@ def run(options: Namespace) -> int:
     from discourse_core.parsing import formats
     from discourse_core.parsing.annotator import write_project
     from discourse_core.parsing.disrpt import as_rels, rels_row
-    from discourse_core.parsing.inputs import Faults
+    from discourse_core.parsing.inputs import Faults, note_skipped
     from discourse_core.parsing.models import Choice
     from discourse_core.parsing.parsed import gather
     from discourse_core.parsing.texts import find_inputs, read_inputs
@@ -64,7 +67,7 @@ def run(options: Namespace) -> int:
     def windows() -> Iterator[Window]:
         for name, pieces, columns, markdown in read_inputs(paths, options.column, faults):
             with faults:
-                yield from cut(name, pieces, choice, columns, markdown)
+                yield from cut(name, pieces, choice, columns, markdown or options.markdown)
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
@@ -81,14 +84,20 @@ def run(options: Namespace) -> int:
     }
     describe, write = halves[options.format]
 
+    left_out: dict[str, Counter[str]] = defaultdict(Counter)  # by file
+
     def results() -> Iterator[Result]:
         for result in parse_windows(
             windows(), choice, options.connectives, describe, options.jobs, options.scheduler
         ):
             bar.update(len(result.window.text[slice(*result.window.own)].encode()))
+            if result.left_out:
+                left_out[re.sub(r":\d+$", "", result.window.name)] += result.left_out
             yield result
 
     with bar:
         for line in write(results()):
             print(line)
+    for name, counts in left_out.items():
+        note_skipped(name, counts)
     return faults.status("inputs")

@@ -182,6 +182,7 @@ def read_relations(path: Path, draft: Draft, types: Mapping[str, str] = TYPES) -
             )
         else:
             senses = [spell(fields[at]) for at in columns.senses if fields[at]]
+            senses = [sense.replace(".Negative-result", ".Negresult") for sense in senses]
             senses = ["EntRel"] if kind == "entrel" and not senses else senses
             arg1, arg2, connective = (
                 read_spans(fields[at], place)

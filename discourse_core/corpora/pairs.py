@@ -6,10 +6,10 @@ from pathlib import Path
 
 from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance, Origin
 from discourse_core.corpora.draft import Draft
-from discourse_core.corpora.senses import spell
+from discourse_core.corpora.headers import Cells, column_name
+from discourse_core.corpora.senses import has_class, spell, split_senses
 from discourse_core.corpora.sheets import open_sheet
-from discourse_core.corpora.tables import Cells, column_name
-from discourse_core.document import Relation, Span, UnitPair
+from discourse_core.document import Relation, Span, UnitPair, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.text import read_document
 
@@ -31,10 +31,12 @@ def read_pair(place: str, first: str, second: str) -> UnitPair:
 
 
 def read_type(row: Mapping[str, str], draft: Draft) -> str:
-    """A row's type in lower case, if it has one. The corpus is told of one that we do not know."""
+    """A row's type in lower case, if it has one. The corpus is warned of one that we do not know."""
     kind = (row.get("type") or row.get("reltype", "")).lower()
-    if kind.strip("_") and kind not in TYPES | LEFT_OUT:
-        draft.skipped[f"types {kind[:30]!r}, whose rows are read as Implicit"] += 1
+    if kind.strip("_") not in ("", "none", *TYPES, *LEFT_OUT):
+        warning = f"{draft.name}: rows of the unknown type {kind[:30]!r} are read as Implicit."
+        if len(draft.warnings) < 100 and warning not in draft.warnings:
+            draft.warnings.append(warning)
     return kind
 
 
@@ -64,10 +66,9 @@ def read_sheet(path: Path, draft: Draft) -> Iterator[Labelled]:
     table = open_sheet(path, _columns, draft.skipped)
     label = column_name(table.header[table.required[-1]])
     for line, row in table.by_name():
-        place, sense = f"{path} line {line}", spell(row[label])
+        place = f"{path} line {line}"
         pair = read_pair(place, row["unit1"], row["unit2"])
-        if not sense:
-            raise DiscourseError(f"{place}: no label. Fill it in, or delete the row.")
+        sense = _label(place, row[label], row.get("coarse", "") if label == "fine" else "")
         # Equal pairs get the same stand-in, so that a repeated row cannot be in two folds.
         group = zlib.crc32(f"{pair.first}\t{pair.second}".encode()) % GROUPS
         document = row.get("document") or row.get("doc") or f"{path.stem}-{group:03}"
@@ -75,9 +76,26 @@ def read_sheet(path: Path, draft: Draft) -> Iterator[Labelled]:
         yield Instance(pair, sense.lower(), document, line, kind), sense, True
 
 
-def _columns(top_rows: list[Cells]) -> Sequence[str]:
+def _label(place: str, fine: str, top: str) -> str:
+    """A row's one label. Corrected output also has its class, and either may have been edited."""
+    labels = split_senses(fine or top)
+    if len(labels) > 1 and all(map(has_class, labels)):
+        raise DiscourseError(
+            f"{place}: {len(labels)} labels in one cell. Give each a row of its own."
+        )
+    if not (label := spell(fine or top)):
+        raise DiscourseError(f"{place}: no label. Fill it in, or delete the row.")
+    if top and spell(top) != coarse(label):
+        raise DiscourseError(
+            f"{place}: coarse is {top[:40]!r}, but fine is {fine[:60]!r}. If you corrected one, "
+            "empty the other, or delete the column coarse."
+        )
+    return label
+
+
+def _columns(header: Cells) -> Sequence[str]:
     """The corrected output of ``discourse label`` has its labels under ``fine``."""
-    names = {column_name(cell) for cells in top_rows for cell in cells}
+    names = set(map(column_name, header))
     return "unit1", "unit2", "fine" if "fine" in names and "label" not in names else "label"
 
 

@@ -49,6 +49,19 @@ def spell(sense: str) -> str:
     return ".".join(_SPELLINGS.get(level, level.capitalize()) for level in levels if level)
 
 
+def split_senses(cell: str) -> list[str]:
+    """The senses that someone typed in one cell, whatever they put between them.
+
+    >>> split_senses("Temporal.Synchronous, expansion.conjunction or Comparison.Contrast")
+    ['Temporal.Synchronous', 'Expansion.Conjunction', 'Comparison.Contrast']
+    """
+    next_class = rf"(?=(?:{'|'.join(CLASSES)}|entrel)\b)"
+    pieces = re.split(
+        rf"(?i)[;,|/\n；，、]|(?:\s+and|\s+or|\s*[&+])?(?:\s+|(?<=[&+])){next_class}", cell
+    )
+    return [sense for sense in map(spell, pieces) if sense]
+
+
 def under_class(sense: str) -> str:
     """A Chinese Discourse Treebank sense with its class in front. Any other sense is unchanged."""
     return f"{CDTB_CLASSES[sense]}.{sense}" if CDTB_CLASSES.get(sense, sense) != sense else sense

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from discourse_core.corpora.corpus import Corpus, Instance
 from discourse_core.corpora.disrpt import units_of
+from discourse_core.corpora.headers import Cells, column_name
 from discourse_core.corpora.senses import spell
 from discourse_core.corpora.sheets import open_sheet
-from discourse_core.corpora.tables import Cells, Row, column_name
+from discourse_core.corpora.tables import Row
 from discourse_core.document import coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.alignment import match_names
@@ -92,8 +93,8 @@ def _match_lines(rows: Sequence[Row], corpus: Corpus, path: Path) -> Labels:
 
 
 def _read(path: Path) -> list[Row]:
-    def columns(candidates: list[Cells]) -> Sequence[str]:
-        names = {column_name(cell) for cells in candidates for cell in cells}
+    def columns(header: Cells) -> Sequence[str]:
+        names = set(map(column_name, header))
         if "arg1offsets" in names:
             raise DiscourseError(f"{path}: to score a parse, write it with --format jsonl.")
         return next((kind for kind in (BY_LINE, *BY_TEXT) if names >= set(kind)), BY_LINE)

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from discourse_core.corpora.annotator import ANNOTATOR
+from discourse_core.corpora.inventory import PDTB2
 from discourse_core.corpora.written import moved, remove
 from discourse_core.document import Relation, Spans, quote
 from discourse_core.owned import OwnedFolder
+from discourse_core.parsing.annotator_options import NO_CONNECTIVE, options_file, tool_spelling
 from discourse_core.parsing.parsed import Parsed
 
 CONNECTIVE_TEXT, POSITION = 7, 31  # the fields that our reader has no use for
@@ -17,12 +19,15 @@ def write_project(texts: Iterable[Parsed], folder: Path) -> int:
     """Write each text to ``raw/01/`` and its relations to ``ann/01/``, and say how many there were."""
     files: dict[str, str | bytes] = {}
     taken: set[str] = set()
+    senses: set[str] = set()
     for parsed in texts:
         name = _file_name(str(parsed.name), taken)
         # The tool is in Java, which counts a character beyond U+FFFF as two. Tools differ on CRLF.
         text, place = remove("\r(?=\n)", re.sub("[\U00010000-\U0010ffff]", "\ufffd", parsed.text))
         lines = "".join(_line(text, moved(relation, place)) for relation in parsed)
         files |= {f"raw/01/{name}": text.encode(), f"ann/01/{name}": lines.encode()}
+        senses |= {tool_spelling(r.sense) for r in parsed if r.type != "EntRel"}
+    files["Options.cfg"] = options_file(senses, sorted(c.replace(" …", "") for c in PDTB2)).encode()
     OwnedFolder(folder).write(files)  # which never replaces a file that someone has corrected
     return len(taken)
 
@@ -47,13 +52,13 @@ def _line(text: str, relation: Relation) -> str:
     def listed(spans: Spans) -> str:
         return ";".join(f"{start}..{end}" for start, end in spans)
 
-    sense = re.sub(r"\+(belief|speechact)", lambda found: found[0].title(), relation.sense)
-    sense = "" if relation.type == "EntRel" else sense.replace("Speechact", "SpeechAct")
+    words = re.sub(r"[\s|…]+", " ", quote(text, relation.connective))
     fields = {
         0: relation.type,
         ANNOTATOR.connective: listed(relation.connective),
-        CONNECTIVE_TEXT: re.sub(r"[\s|…]+", " ", quote(text, relation.connective)),
-        ANNOTATOR.senses[0]: sense,
+        # The tool holds an implicit relation incomplete until it has some connective.
+        CONNECTIVE_TEXT: NO_CONNECTIVE if relation.type == "Implicit" else words,
+        ANNOTATOR.senses[0]: "" if relation.type == "EntRel" else tool_spelling(relation.sense),
         ANNOTATOR.arg1: listed(relation.arg1),
         ANNOTATOR.arg2: listed(relation.arg2),
         POSITION: listed(relation.connective) or str(relation.arg2[0].start),

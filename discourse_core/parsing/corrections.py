@@ -19,13 +19,15 @@ from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.load import corpus_digest, load_corpus, prepare
 from discourse_core.corpora.offsets import keep_whole
 from discourse_core.corpora.records import read_json_lines, read_span
-from discourse_core.corpora.senses import spell
+from discourse_core.corpora.senses import has_class, spell, split_senses
 from discourse_core.corpora.sheets import WORKBOOKS, open_sheet
-from discourse_core.corpora.tables import MOST_TITLE_ROWS
-from discourse_core.document import EXPLICIT, Relation, coarse
+from discourse_core.corpora.tables import TOP_LINES
+from discourse_core.document import Relation, coarse
 from discourse_core.errors import DiscourseError
 from discourse_core.files import stream_lines
 from discourse_core.parsing.inputs import Faults
+from discourse_core.parsing.kinds import PAGES, WORD
+from discourse_core.parsing.moved import follow, has_moved
 from discourse_core.parsing.quotes import Quoted, place_parts
 from discourse_core.parsing.texts import read_inputs
 from discourse_core.text import read_document
@@ -65,7 +67,15 @@ def load_any(
     texts = _texts(file, {name: own[0].line for name, own in entries.items()}, column)
     draft.find_language(list(texts.values()))
     for name, text in texts.items():
-        relations = list(_relations(entries[name], text, file, draft))
+        own = entries[name]
+        if name.lower().endswith((WORD, *PAGES)) and has_moved([e.parts for e in own], text):
+            moved, text = follow([entry.parts for entry in own], text)
+            own = [entry._replace(parts=parts) for entry, parts in zip(own, moved, strict=True)]
+            draft.warnings.append(
+                f"{file}: the words of {name} are no longer at their offsets, so its relations "
+                "were placed by their words."
+            )
+        relations = list(_relations(own, text, file, draft))
         relations = keep_whole(relations, text, file, draft, by_token=True)
         draft.add(read_document(text, draft.language, name), merge_senses(relations), Origin(file))
     add_instances(draft)
@@ -81,7 +91,7 @@ def _is_json(path: Path) -> bool:
 
 
 def _top(path: Path) -> list[str]:
-    return [line.lower().strip() for line in islice(stream_lines(path), MOST_TITLE_ROWS)]
+    return [line.lower().strip() for line in islice(stream_lines(path), TOP_LINES)]
 
 
 def _is_output(path: Path) -> bool:
@@ -109,12 +119,13 @@ def _rows(path: Path, draft: Draft) -> Iterator[Entry]:
             part: Quoted(row.get(part, ""), read_spans(row.get(f"{part}offsets", ""), place))
             for part in PARTS
         }
-        if row.get("class") and spell(row["class"]) != coarse(spell(row["sense"])):
+        senses = split_senses(row["sense"])
+        if row.get("class") and spell(row["class"]) not in map(coarse, senses):
             stale.append(line)
         near = (
             int(start) if (start := row.get("start", "").removesuffix(".0")).isdecimal() else None
         )
-        yield Entry(line, row["document"], row["type"], row["sense"].split(";"), parts, near)
+        yield Entry(line, row["document"], row["type"], senses, parts, near)
     if stale:
         draft.warnings.append(
             f"{path} line {stale[0]}: in {len(stale):,} rows the class is not that of the sense. "
@@ -125,11 +136,11 @@ def _rows(path: Path, draft: Draft) -> Iterator[Entry]:
 def _entry(line: int, row: dict[str, Any]) -> Entry:
     def quoted(part: dict[str, Any]) -> Quoted:
         spans = sorted(map(read_span, part.get("CharacterSpanList") or ()))
-        return Quoted(str(part.get("RawText") or ""), tuple(spans))
+        return Quoted(str(part.get("RawText") or ""), tuple(spans), gap=" ")
 
     parts = {part: quoted(row.get(part.title()) or {}) for part in PARTS}
-    senses = [row["Sense"]] if isinstance(row["Sense"], str) else map(str, row["Sense"])
-    return Entry(line, str(row["DocID"]), str(row["Type"]), list(senses), parts)
+    senses = row["Sense"] if isinstance(row["Sense"], str) else ";".join(map(str, row["Sense"]))
+    return Entry(line, str(row["DocID"]), str(row["Type"]), split_senses(senses), parts)
 
 
 def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str, str]:
@@ -137,7 +148,7 @@ def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str
 
     @cache
     def read(source: Path, is_table: bool) -> dict[str, str]:
-        inputs = read_inputs([source], column if is_table else None, Faults(stop=True))
+        inputs = read_inputs([source], column if is_table else None, Faults(stop=True), again=True)
         return {name.removeprefix(str(source)): "".join(pieces) for name, pieces, *_ in inputs}
 
     texts = {}
@@ -157,7 +168,6 @@ def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str
 def _relations(entries: Sequence[Entry], text: str, path: Path, draft: Draft) -> Iterator[Relation]:
     for entry in entries:
         place, kind = f"{path} line {entry.line}", entry.type.strip().lower()
-        senses = tuple(filter(None, map(spell, entry.senses)))
         if kind in LEFT_OUT:
             draft.skipped[f"{LEFT_OUT[kind]} lines"] += 1
             continue
@@ -167,7 +177,35 @@ def _relations(entries: Sequence[Entry], text: str, path: Path, draft: Draft) ->
                 "EntRel, or delete the relation."
             )
         arg1, arg2, connective = place_parts(entry.parts, text, entry.near, place)
-        if TYPES[kind] == EXPLICIT and not connective:
-            raise DiscourseError(f"{place}: no connective. Give one, or make the type Implicit.")
-        senses = ("EntRel",) if kind == "entrel" else senses
-        yield Relation(TYPES[kind], senses, arg1, arg2, connective, entry.line)
+        senses = tuple(entry.senses) or (("EntRel",) if kind == "entrel" else ())
+        relation = Relation(TYPES[kind], senses, arg1, arg2, connective, entry.line)
+        if problem := _problem(relation):
+            raise DiscourseError(f"{place}: {problem}")
+        yield relation
+
+
+def _problem(relation: Relation) -> str:
+    """What keeps a relation from being learned just as it stands, with the remedy."""
+    if not (relation.arg1 and relation.arg2):
+        return "an argument is empty. Give both, or delete the relation."
+    if not relation.senses:
+        return "no sense. Give one, or delete the relation."
+    for sense in relation.senses:
+        if not (has_class(sense) or sense == "EntRel" or sense.lower() in LEFT_OUT):
+            return (
+                f"the sense {sense[:40]!r} is not under Temporal, Contingency, Comparison or "
+                "Expansion. Write it in full, as in Contingency.Cause.Reason."
+            )
+    is_entrel = relation.senses == ("EntRel",)
+    if relation.type in ("Implicit", "EntRel") and is_entrel != (relation.type == "EntRel"):
+        return (
+            f"the type is {relation.type}, but the sense is {'; '.join(relation.senses)[:80]}. "
+            "Make both EntRel, or make the type Implicit and give a sense of the four classes."
+        )
+    if relation.explicit and not relation.connective:
+        return "no connective. Give one, or make the type Implicit."
+    if relation.type in ("Implicit", "EntRel") and relation.connective:
+        return (
+            f"an {relation.type} relation has no connective. Empty it, or make the type Explicit."
+        )
+    return ""

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from discourse_core.corpora.disrpt import UNMASK, direction, disrpt_label, is_masked, units_of
+from discourse_core.corpora.headers import column_name
 from discourse_core.corpora.pairs import MAX_UNIT
 from discourse_core.corpora.sheets import open_sheet
-from discourse_core.corpora.tables import column_name
 from discourse_core.document import Document, Relation, UnitPair, unbroken
 from discourse_core.errors import DiscourseError
 from discourse_core.files import name_of

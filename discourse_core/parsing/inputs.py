@@ -1,12 +1,14 @@
 """The files, folders and standard input that a command reads, and the faults met on the way."""
 
+import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
-from discourse_core.files import STDIN, files_under
+from discourse_core.files import STDIN, files_under, growing, name_of
 
 
 class Faults:
@@ -62,7 +64,7 @@ def check_text(text: object, place: str) -> str:
 
 
 def find_files(paths: Sequence[Path], suffixes: Sequence[str], faults: Faults) -> list[Path]:
-    """The named files, and those with the suffixes in the named folders."""
+    """The named files, and those with the suffixes in the named folders, but not our own output."""
     found = []
     for path in paths or [STDIN]:
         if not path.is_dir():
@@ -78,4 +80,29 @@ def find_files(paths: Sequence[Path], suffixes: Sequence[str], faults: Faults) -
             faults(
                 DiscourseError(f"{path}: no text, Word or HTML file here. Name the files to parse.")
             )
-    return found
+    outputs = [path for path in found if _is_output(path)]
+    for path in outputs:
+        print(f"note: {name_of(path)}: passed over, as this command writes to it.", file=sys.stderr)
+    return [path for path in found if path not in outputs]
+
+
+def _is_output(path: Path) -> bool:
+    if path.is_file():
+        for descriptor in 1, 2:
+            with suppress(OSError):  # it may be closed
+                if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                    return True
+    return False
+
+
+def unchanged(paths: Sequence[Path], faults: Faults) -> Iterator[Path]:
+    """Each file in turn, unless it has grown since the first was read, as one behind tee does."""
+
+    def size(path: Path) -> int:
+        return path.stat().st_size if path.is_file() else 0
+
+    for path, before in [(path, size(path)) for path in paths]:
+        if size(path) > before:
+            faults(growing(path))
+        else:
+            yield path

@@ -1,13 +1,17 @@
 """The kinds of file that hold one text, and the way round for the kinds that we do not read."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from discourse_core.errors import DiscourseError
-from discourse_core.files import name_of, office_file, read_text, stream_lines
+from discourse_core.files import name_of, stream_lines
+from discourse_core.parsing.pages import page_text
+from discourse_core.parsing.word import word_text
 
 PAGES = (".html", ".htm", ".xhtml")
-TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".docx", *PAGES)
+MARKDOWN, WORD = (".md", ".markdown"), ".docx"
+TEXTS = ("", ".txt", ".text", *MARKDOWN, WORD, *PAGES)
 
 _PANDOC = "Convert it to Markdown, say with pandoc, and parse that."
 _AS_TEXT = "Take out its text, or pipe the file to standard input to parse it as it stands."
@@ -24,12 +28,17 @@ _UNREAD = [
     (".xml .tei", "an XML file", _AS_TEXT),
     (".srt .vtt", "a file of subtitles", _AS_TEXT),
     (".eml .mbox .msg .mht .mhtml", "an e-mail or a web archive", "Save it as text or HTML."),
-    (".conllu .conll .rels .pipe", "an annotated corpus", "Give it to discourse check or train."),
+    (
+        ".conllu .conll .tok",
+        "a file with a token a line",
+        "Parse the running text that it is from.",
+    ),
+    (".rels", "a table of DISRPT's pairs", "Give it to discourse label, check or train."),
+    (".pipe", "the PDTB's annotation", "Give its folder, with the raw texts, to discourse check."),
     (".zip .gz .tgz .tar .bz2 .xz .7z .rar", "an archive", "Unpack it first."),
     (".png .jpg .jpeg .gif .tif .tiff .heic", "a picture", "Read its text with an OCR program."),
     (".mp3 .wav .m4a .mp4 .mov", "a recording", "Parse a transcript of it."),
 ]
-_INLINE = "a abbr b cite code em font i ins mark q s small span strong u".split()
 
 
 def refuse_unread(path: Path) -> None:
@@ -38,39 +47,11 @@ def refuse_unread(path: Path) -> None:
             raise DiscourseError(f"{name_of(path)}: {kind} ({suffix}) cannot be read. {remedy}")
 
 
-def text_of(path: Path) -> Iterable[str]:
-    """A file's text, in pieces.
-
-    For Word and HTML, that is the words alone, with a blank line between paragraphs, ``#``
-    before a heading and ``-`` before a list's item.
-    """
+def text_of(path: Path, skipped: Counter[str]) -> Iterable[str]:
+    """A file's text, in pieces. For Word and HTML, that is the words that their programs show."""
     refuse_unread(path)
-    if path.suffix.lower() == ".docx":
-        import mammoth
-
-        with office_file(path, "Word"), path.open("rb") as file:
-            page = mammoth.convert_to_html(
-                file, style_map="p.Title => h1:fresh", convert_image=lambda _: []
-            ).value
-        return [_page_text(page)]
-    return (
-        [_page_text(read_text(path))]
-        if path.suffix.lower() in PAGES
-        else stream_lines(path, pipes=True)
-    )
-
-
-def _page_text(page: str) -> str:
-    import html_text
-    from lxml.etree import strip_tags
-
-    tree = html_text.cleaner.clean_html(html_text.parse_html(page))
-    strip_tags(tree, *_INLINE)  # or a space would follow a bold letter in the middle of a word
-    for block in tree.iter("title", "h1", "h2", "h3", "h4", "h5", "h6", "li"):
-        first = next((inner for inner in block.iter() if (inner.text or "").strip()), None)
-        if first is not None:  # Markdown's marks, from which headings and lists are known
-            first.text = f"{'-' if block.tag == 'li' else '#'} {first.text}"
-    apart = html_text.DOUBLE_NEWLINE_TAGS | {"div", "li", "td", "th"}
-    return html_text.etree_to_text(
-        tree, double_newline_tags=apart, newline_tags=html_text.NEWLINE_TAGS - apart
-    )
+    if path.suffix.lower() == WORD:
+        return [word_text(path, skipped)]
+    if path.suffix.lower() in PAGES:
+        return [page_text(path, skipped)]
+    return stream_lines(path, pipes=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from discourse_core.corpora.tables import column_name
+from discourse_core.corpora.headers import column_name
 from discourse_core.display.text import draw_text
 from discourse_core.document import Relation, Spans, coarse, quote, single_spaced
 from discourse_core.parsing.windows import Result

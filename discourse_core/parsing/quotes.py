@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 from discourse_core.corpora.offsets import cuts_word
@@ -18,8 +18,16 @@ _PLAIN = {ord(mark): marks[0] for marks in _ALIKE for mark in marks}
 class Quoted(NamedTuple):
     """An argument or a connective. Either field may be empty."""
 
-    words: str  # with " … " at each gap
+    words: str
     spans: Spans
+    gap: str = " … "  # what stands in the words for a gap between spans
+
+    def pieces(self) -> list[str]:
+        """The words of each span. Where gaps are plain spaces, only the offsets can tell."""
+        if self.gap.strip():
+            return self.words.split(self.gap)
+        starts = accumulate((end - start + 1 for start, end in self.spans), initial=0)
+        return [self.words[start : stop - 1] for start, stop in pairwise(starts)]
 
 
 def place_parts(
@@ -58,7 +66,7 @@ def _nearest(options: Iterable[Spans], edges: Sequence[int]) -> Spans:
 
 def _options(part: Quoted, text: str, place: str) -> list[Spans]:
     """Every place where the part may be."""
-    if not _letters(part.words):
+    if not part.words.strip():
         if missed := [span for span in part.spans if span.end > len(text) or cuts_word(text, span)]:
             raise DiscourseError(
                 f"{place} has the offsets {missed[0].start}..{missed[0].end}, which miss the text's "
@@ -66,7 +74,8 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
             )
         return [part.spans]
     if part.spans:
-        if not _same(part.words, there := quote(text, part.spans)):
+        if not agrees(part, text):
+            there = quote(text, part.spans)
             raise DiscourseError(
                 f"{place} is {part.words[:60]!r}, but at its offsets the text has {there[:60]!r}. "
                 "If you corrected one, empty the other. If the text has changed, parse it again."
@@ -75,7 +84,7 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
     # An ellipsis may be the text's own, or a gap. A spreadsheet may have changed a capital.
     readings = [part.words], re.split(r"\s(?:…|\.\.\.)\s", part.words)
     for flags, pieces in product((re.NOFLAG, re.IGNORECASE), readings):
-        if options := _search(pieces, text, flags):
+        if options := find_pieces(pieces, text, Span(0, len(text)), flags):
             return options
     raise DiscourseError(
         f"{place} is {part.words[:60]!r}, which is not in the text. Copy the words exactly, "
@@ -83,15 +92,15 @@ def _options(part: Quoted, text: str, place: str) -> list[Spans]:
     )
 
 
-def _search(pieces: Sequence[str], text: str, flags: int) -> list[Spans]:
+def find_pieces(pieces: Sequence[str], text: str, within: Span, flags: int = 0) -> list[Spans]:
     """Each place of the first piece, with the next place of each later one, however it is spaced."""
     loose = (r"\s*".join(map(_however_typed, without_spaces(piece))) for piece in pieces)
     first, *later = (re.compile(_NOT_IN_A_WORD + words + _NOT_IN_A_WORD, flags) for words in loose)
     options = []
-    for start in first.finditer(text):
+    for start in first.finditer(text, *within):
         spans = [Span(*start.span())]
         for pattern in later:
-            if found := pattern.search(text, spans[-1].end):
+            if found := pattern.search(text, spans[-1].end, within.end):
                 spans.append(Span(*found.span()))
         if len(spans) < len(pieces):
             break
@@ -104,6 +113,12 @@ def _however_typed(character: str) -> str:
     return next((f"[{marks}]" for marks in _ALIKE if character in marks), re.escape(character))
 
 
+def agrees(part: Quoted, text: str) -> bool:
+    """Whether the words, gaps included, are those at the offsets, as a spreadsheet might save them."""
+    pieces = [text[start:end] for start, end in part.spans]
+    return any(_same(part.words, gap.join(pieces)) for gap in (part.gap, " … "))
+
+
 def _same(words: str, there: str) -> bool:
     """Excel's plain CSV has question marks for whatever Windows-1252 lacks."""
     saved = _letters(there.encode("cp1252", "replace").decode("cp1252"))
@@ -112,5 +127,5 @@ def _same(words: str, there: str) -> bool:
 
 
 def _letters(words: str) -> str:
-    plain = re.sub(r"[\s…]", "", unicodedata.normalize("NFC", words).casefold())
-    return plain.translate(_PLAIN)
+    plain = without_spaces(unicodedata.normalize("NFC", words).casefold())
+    return plain.replace("…", "...").translate(_PLAIN)

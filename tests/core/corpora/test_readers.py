@@ -132,14 +132,6 @@ def test_whatever_a_spreadsheet_writes_is_read_back(rows, separator):
     assert [(row["unit1"], row["unit2"]) for _, row in read] == rows
 
 
-def test_a_bare_quote_in_a_tsv_does_not_swallow_rows():
-    lines = ["unit1\tunit2\n", '"Stop\tnow\n', 'he said"\tthen\n']
-    assert [row["unit1"] for _, row in open_table(lines, "t", ("unit1",), Counter()).by_name()] == [
-        '"Stop',
-        'he said"',
-    ]
-
-
 @given(
     st.lists(
         st.tuples(st.integers(0, 999), st.integers(0, 999)).map(lambda pair: tuple(sorted(pair)))

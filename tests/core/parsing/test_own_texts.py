@@ -128,7 +128,7 @@ def test_word_and_html_are_read_as_their_text(tmp_path):
         "<style>p {}</style><h1>Later</h1><p>We left\n be<b>cause</b> it rained.<script>so()</script></p><div>A &amp; B</div>",
     )
     save(tmp_path / "~$a.docx", "Word's lock")
-    assert read_texts(tmp_path).text.tolist() == [f"# Later\n\n{RAIN}\n\nA & B"] * 2
+    assert read_texts(tmp_path).text.tolist() == [f"Later\n\n{RAIN}\n\nA & B"] * 2
 
 
 def test_a_page_keeps_its_lists(tmp_path, discourse):

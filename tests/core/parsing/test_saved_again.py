@@ -31,8 +31,9 @@ def test_a_rels_file_with_quoted_cells(tmp_path, discourse, quoting, separator):
 
 def test_an_unknown_type_is_reported(tmp_path):
     rows = "unit1,unit2,label,type\nWe left,as it rained,contingency,Explict\nIt rained,so we left,contingency,\n"
-    skipped = load_corpus(write(tmp_path / "a.csv", rows)).skipped
-    assert skipped == {"types 'explict', whose rows are read as Implicit": 1}
+    corpus = load_corpus(write(tmp_path / "a.csv", rows + "It hurt,so we left,contingency,none\n"))
+    assert corpus.warnings == ("a.csv: rows of the unknown type 'explict' are read as Implicit.",)
+    assert len(corpus.instances) == 3 and not corpus.skipped
 
 
 @pytest.mark.parametrize("offsets", ["", "5..17"])
