@@ -10,6 +10,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.intervals import divide
 
 SHUFFLES = 9_999
+FEWEST = 5  # relations, found or expected, without which a group's gap means nothing
 LEVEL = 0.05  # the chance that any group stands out on any measure, if none really differs
 
 
@@ -75,7 +76,9 @@ class Gaps:
         excess, expected, own = sums.swapaxes(0, 1)
         share, others = divide(expected, expected.sum(axis=0)), own.sum(axis=0) - own
         # What is expected comes from every text, so the other groups' luck moves the excess too.
-        return divide(excess, np.sqrt((1 - share) ** 2 * own + share**2 * others))
+        gaps = divide(excess, np.sqrt((1 - share) ** 2 * own + share**2 * others))
+        found = (expected + excess).round()
+        return np.where(np.maximum(found, expected) >= FEWEST, gaps, 0)
 
 
 def standing_out(gaps: pd.DataFrame, p: pd.DataFrame) -> pd.DataFrame:

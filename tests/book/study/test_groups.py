@@ -48,6 +48,13 @@ def test_pairing_reveals_what_the_differences_between_writers_hide():
     )
 
 
+def test_one_relation_in_a_group_of_short_texts_is_no_finding():
+    groups = pd.Series(["short"] * 25 + ["long"] * 50)
+    words = groups.map({"short": 80, "long": 250})
+    counts = pd.DataFrame({"rare": [1] + [0] * 74})
+    assert compare_groups(counts, words, groups, words * 0)[1].eq(1).all(axis=None)
+
+
 def test_a_shuffle_keeps_each_text_among_its_partners():
     pairs = pd.Series(list("abcabcab"))
     ones = pd.Series(1, pairs.index)
