@@ -16,6 +16,14 @@ Result = TypeVar("Result")
 AHEAD = 3  # items for each worker, so that none of them waits for the next
 
 
+def threads() -> int:
+    """How many threads a fit may use: up to four, unless ``OMP_NUM_THREADS`` says that cores are scarce."""
+    from joblib import cpu_count
+
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    return min(cpu_count(), max(int(allowed), 1) if allowed.isdecimal() else 4)
+
+
 def connect(address: str) -> Any:
     """Connect to a Dask scheduler. joblib's ``dask`` backend then uses it."""
     try:

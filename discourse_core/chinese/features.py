@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import FeatureUnion
 
 from discourse_core.chinese.lexicon import LexiconLike
-from discourse_core.chinese.linking import RULES, Link, Rule, mark, marker_sum
+from discourse_core.chinese.linking import RULES, Link, Rule, mark
 from discourse_core.chinese.words import CACHED_PAIRS, meanings, tags, words
 from discourse_core.choices import one_of, require
 from discourse_core.document import CLASSES, UnitPair, coarse, is_punctuation
@@ -133,19 +133,42 @@ class Collocations(Feature):
 
     def fit(self, pairs: Pairs, labels: Any = None) -> Self:
         self.words_ = number(unit for pair in pairs for unit in words(pair))
-        first, second = self._presence(pairs)  # instance × word
+        return self.choose(*self._presence(pairs))
+
+    def choose(self, first: csr_matrix, second: csr_matrix) -> Self:
+        """Rank the word pairs. Each argument is instance × word, with 1 where that unit has it."""
         joint = (first.T @ second).tocoo()  # word of unit 1 × word of unit 2
         frequent = joint.data >= self.min_count
         left, right, together = joint.row[frequent], joint.col[frequent], joint.data[frequent]
         left_count, right_count = first.sum(axis=0).A1[left], second.sum(axis=0).A1[right]
-        pmi = np.log(together * len(pairs) / (left_count * right_count))
-        best = np.lexsort((right, left, -together, -pmi))[: self.top]  # by PMI, then by count
+        pmi = np.log(together * first.shape[0] / (left_count * right_count))
+        near = _highest(pmi, self.top)  # so that only these need sorting
+        order = np.lexsort((right[near], left[near], -together[near], -pmi[near]))
+        best = near[order[: self.top]]  # by PMI, then by count
         self.left_, self.right_, self.counts_ = left[best], right[best], together[best]
         return self
 
     def transform(self, pairs: Pairs) -> csr_matrix:
+        return self._rows(*self._presence(pairs))
+
+    def rows_after_each(self, pairs: Pairs, trains: Sequence[Any]) -> list[csr_matrix]:
+        """What fitting to each of the parts and transforming would give, reading the words once."""
+        self.words_ = number(unit for pair in pairs for unit in words(pair))
         first, second = self._presence(pairs)
-        return first[:, self.left_].multiply(second[:, self.right_]).tocsr()
+        return [self.choose(first[train], second[train])._rows(first, second) for train in trains]
+
+    def _rows(self, first: csr_matrix, second: csr_matrix) -> csr_matrix:
+        # Word of unit 1 × word of unit 2: the number of their column from 1, or else 0.
+        size, kept = len(self.words_), len(self.left_)
+        column_of = csr_matrix((np.arange(1, kept + 1), (self.left_, self.right_)), (size, size))
+        owners, left = first.nonzero()
+        useful = np.isin(left, self.left_)
+        owners, left = owners[useful], left[useful]
+        at, right = second[owners].nonzero()  # each of those words, with each word of its unit 2
+        columns = column_of[left[at], right].A1 if len(at) else at
+        found = columns > 0
+        places = owners[at[found]], columns[found] - 1
+        return csr_matrix((np.ones(found.sum()), places), (first.shape[0], kept))
 
     def get_feature_names_out(self, _: Any = None) -> Any:
         vocabulary = np.array(list(self.words_), dtype=object)
@@ -153,6 +176,13 @@ class Collocations(Feature):
 
     def _presence(self, pairs: Pairs) -> list[csr_matrix]:
         return [count(units, self.words_).sign() for units in zip(*map(words, pairs), strict=True)]
+
+
+def _highest(values: Any, top: int) -> Any:
+    """The places of the ``top`` highest values, and of any that tie with the last of them."""
+    if len(values) <= top:
+        return np.arange(len(values))
+    return np.flatnonzero(values >= np.partition(values, -top)[-top])
 
 
 class MarkerSum(Feature):
@@ -168,7 +198,7 @@ class MarkerSum(Feature):
         self.lexicon, self.rules = lexicon, rules
 
     def transform(self, pairs: Pairs) -> csr_matrix:
-        sums = [marker_sum(found.links) for found in mark(pairs, self.lexicon, self.rules)]
+        sums = [found.sums for found in mark(pairs, self.lexicon, self.rules)]
         return csr_matrix(np.array(sums, dtype=float))
 
 

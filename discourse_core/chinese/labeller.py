@@ -2,9 +2,11 @@
 
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
+from joblib import parallel_config
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -14,12 +16,19 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import FeatureUnion
 
-from discourse_core.chinese.features import FOLD_INDEPENDENT, Pairs, make_features, set_throughout
+from discourse_core.chinese.features import (
+    FOLD_INDEPENDENT,
+    Collocations,
+    Pairs,
+    make_features,
+    set_throughout,
+)
 from discourse_core.chinese.lexicon import LexiconLike
 from discourse_core.chinese.linking import Rule
 from discourse_core.choices import check
 from discourse_core.errors import DiscourseError
 from discourse_core.learning.c_path import path_scores
+from discourse_core.parallel import threads
 
 C_GRID = (0.01, 0.1, 1.0, 10.0)
 
@@ -71,7 +80,9 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         rows = self.features_.fit(given, labels).transform(given)
         if not rows.shape[1]:  # with a PMI floor, a small corpus may have no column left
             model = DummyClassifier()
-        self.model_ = model.fit(rows, labels)
+        # The paper's classes are solved side by side. Another estimator may not be safe in threads.
+        with parallel_config("threading", n_jobs=threads() if self.estimator is None else 1):
+            self.model_ = model.fit(rows, labels)
         self.classes_ = self.model_.classes_
         return self
 
@@ -97,20 +108,20 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
             parts = [part for _, part in features.transformer_list if part != "drop"]
         shared = [part.fit_transform(pairs) for part in parts if type(part) in FOLD_INDEPENDENT]
         learned = [part for part in parts if type(part) not in FOLD_INDEPENDENT]
-        scores = []
-        for train, held in splits:
-            refitted = [
-                clone(part).fit(pairs[train], labels[train]).transform(pairs) for part in learned
-            ]
-            rows = hstack([csr_matrix(block) for block in shared + refitted], format="csr")
+        trains = [train for train, _ in splits]
+        refitted = [_refit(part, pairs, labels, trains) for part in learned]
+
+        def accuracies(split: tuple[Any, Any], *own: Any) -> list[float]:
+            train, held = split
+            rows = hstack([csr_matrix(block) for block in (*shared, *own)], format="csr")
             path = path_scores(
                 rows[train], labels[train], rows[held], self.c_grid, bool(self.class_weight)
             )
             classes = np.unique(labels[train])
-            scores.append(
-                [np.mean(classes[path[c].argmax(1)] == labels[held]) for c in self.c_grid]
-            )
-        return np.mean(scores, axis=0)
+            return [np.mean(classes[path[c].argmax(1)] == labels[held]) for c in self.c_grid]
+
+        with ThreadPoolExecutor(threads()) as pool:
+            return np.mean(list(pool.map(accuracies, splits, *refitted)), axis=0)
 
     def new_features(self) -> Any:
         """An unfitted copy of the features, with the lexicon and the rules in place."""
@@ -120,3 +131,10 @@ class PaperLabeller(ClassifierMixin, BaseEstimator):
         if self.rules is not None:
             set_throughout(features, rules=self.rules)
         return features
+
+
+def _refit(feature: Any, pairs: Any, labels: Any, trains: Sequence[Any]) -> list[Any]:
+    """For each inner training part, the rows of all the pairs once the feature has learned from it."""
+    if type(feature) is Collocations:
+        return feature.rows_after_each(pairs, trains)
+    return [clone(feature).fit(pairs[train], labels[train]).transform(pairs) for train in trains]

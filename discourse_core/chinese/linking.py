@@ -183,6 +183,7 @@ def major_marker(links: Iterable[Link]) -> Link | None:
 class Marked(NamedTuple):
     links: list[Link]
     major: Link | None
+    sums: list[int]
 
 
 def mark(
@@ -197,7 +198,7 @@ def mark(
     for pair in pairs:
         if (marked := seen.get(pair)) is None:
             links = markers(pair, known, rules)
-            seen[pair] = marked = Marked(links, major_marker(links))
+            seen[pair] = marked = Marked(links, major_marker(links), marker_sum(links))
         found.append(marked)
     return found
 
