@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from discourse_core.tree import Node, read_tree
@@ -145,11 +146,13 @@ def unbroken(indices: Iterable[int]) -> list[range]:
     >>> unbroken([0, 1, 2, 5])
     [range(0, 3), range(5, 6)]
     """
-    runs: list[range] = []
+    runs: list[list[int]] = []  # each one's start and stop
     for index in indices:
-        start = runs.pop().start if runs and runs[-1].stop == index else index
-        runs.append(range(start, index + 1))
-    return runs
+        if runs and runs[-1][1] == index:
+            runs[-1][1] += 1
+        else:
+            runs.append([index, index + 1])
+    return [range(start, stop) for start, stop in runs]
 
 
 def touched(tokens: Spans, spans: Iterable[Span]) -> tuple[int, ...]:
@@ -160,8 +163,8 @@ def touched(tokens: Spans, spans: Iterable[Span]) -> tuple[int, ...]:
     """
     found: set[int] = set()
     for start, end in spans:
-        first = bisect_right(tokens, start, key=lambda token: token.end)
-        found.update(range(first, bisect_left(tokens, end, key=lambda token: token.start)))
+        first = bisect_right(tokens, start, key=attrgetter("end"))
+        found.update(range(first, bisect_left(tokens, end, key=attrgetter("start"))))
     return tuple(sorted(found))
 
 

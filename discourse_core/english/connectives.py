@@ -43,8 +43,12 @@ def connectives_in(part: Part) -> frozenset[str]:
 
 def scan(document: Document, inventory: Collection[str]) -> Iterator[Node]:
     """The nodes, in level order, whose words spell a connective. Of a chain, only the highest."""
+    openings = {connective.split(" ")[0] for connective in inventory}
+    can_open = [word.lower().split(" ")[0] in openings for word in document.words]
     for tree in document.trees:
         for node in tree.level_order():
+            if not node.tokens or not can_open[node.tokens[0]]:
+                continue
             highest = node.parent is None or node.parent.tokens != node.tokens
             if highest and len(node.tokens) <= LONGEST and form(document, node.tokens) in inventory:
                 yield node

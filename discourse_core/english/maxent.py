@@ -50,9 +50,20 @@ def _compact(rows: Any) -> csr_matrix:
 
 def probabilities(model: Pipeline, features: Sequence[Mapping[str, str]]) -> NDArray[Any]:
     """Rows × classes. For a classifier that has only scores, such as an SVM, their softmax."""
+    if isinstance(classifier := model[-1], LogisticRegression) and len(classifier.classes_) > 2:
+        # On the few rows of one connective, scikit-learn's checks take far longer than the sums.
+        sums = np.array([_weights(model, row).sum(axis=1) for row in features])
+        return softmax(sums + classifier.intercept_, axis=1)
     if hasattr(model, "predict_proba"):
         return model.predict_proba(features)
     scores = model.decision_function(features)
     if scores.ndim == 1:  # of two classes, only the second has a score
         scores = np.column_stack([-scores, scores])
     return softmax(scores, axis=1)
+
+
+def _weights(model: Pipeline, row: Mapping[str, str]) -> NDArray[Any]:
+    """Classes × features: the weights of those of the row's values that were seen in training."""
+    columns = model[0].vocabulary_
+    indicators = (f"{name}={value}" for name, value in row.items())
+    return model[-1].coef_[:, [columns[name] for name in indicators if name in columns]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
@@ -12,6 +13,7 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
 from discourse_core.english.arguments import ArgumentLabeller
 from discourse_core.english.oracles import STAGES, with_gold
+from discourse_core.english.parser import PaperParser
 from discourse_core.evaluation.intervals import Bootstrap, Estimate
 from discourse_core.evaluation.reports import ParserReport
 
@@ -41,9 +43,23 @@ CAUSES: dict[str, dict[str, Any]] = {
 
 def mend_each_stage(reruns: Reruns, settings: Settings, part: Part) -> dict[str, Estimate]:
     """Parser F1 with one stage at a time answering from gold."""
-    parser, scorer = reruns.parser(settings), settings["scorer"]
+    parser, scorer = _answering_once(reruns.parser(settings)), settings["scorer"]
     mended = {STAGE_NAMES[stage]: with_gold(parser, part, [stage]) for stage in STAGES}
     return {name: reruns.score(oracle, part, scorer).f1() for name, oracle in mended.items()}
+
+
+def _answering_once(parser: PaperParser) -> PaperParser:
+    """A copy whose two slow stages remember their answers, which the five mended parsers share."""
+    connectives, arguments = _Remembering(parser.connectives), _Remembering(parser.arguments)
+    return replace(parser, connectives=connectives, arguments=arguments)
+
+
+class _Remembering:
+    def __init__(self, stage: Any) -> None:
+        self.stage, self.find = stage, cache(stage.find)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stage, name)
 
 
 def pruning_symptoms(part: Part, matching: str) -> dict[str, Estimate]:
