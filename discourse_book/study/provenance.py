@@ -68,7 +68,7 @@ class Chapter:
     """The code of one of the book's notebooks, less its parameters."""
 
     def __init__(self, name: str) -> None:
-        cells = sources.code_of(sources.read_notebook(name))[1:]
+        cells = sources.code_of(sources.skim_notebook(name))[1:]
         self.cells = [*filter(None, map(normal_form, cells))]
         self.digest = short_digest(self.cells)
         last = max(at for at, cell in enumerate(self.cells) if "run." in cell)

@@ -1,20 +1,29 @@
 """The book's sources, in a checkout or inside an installed wheel."""
 
 import ast
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
-
-import nbformat
 
 _ABOVE = Path(__file__).parents[2]
 ROOT = _ABOVE if (_ABOVE / "_toc.yml").exists() else _ABOVE / "discourse_book"
 
 
 def read_notebook(name: str, root: Path = ROOT) -> Any:
+    import nbformat
+
     return nbformat.read(root / "notebooks" / f"{name}.ipynb", 4)
+
+
+def skim_notebook(name: str) -> Any:
+    """A chapter's cells, for a kernel to look at. Importing nbformat would cost it a second."""
+    stored = json.loads((ROOT / "notebooks" / f"{name}.ipynb").read_text("utf-8"))
+    cells = [cell | {"source": "".join(cell["source"])} for cell in stored["cells"]]
+    return SimpleNamespace(cells=[SimpleNamespace(**cell) for cell in cells])
 
 
 def read_notebooks(root: Path = ROOT) -> dict[str, Any]:
