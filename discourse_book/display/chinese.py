@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 from pypinyin import Style, lazy_pinyin
 
-from discourse_core.chinese.linking import major_marker, markers
+from discourse_core.chinese.lexicon import LexiconLike
+from discourse_core.chinese.linking import RULES, Rule, major_marker, markers
 from discourse_core.chinese.words import tokens
 from discourse_core.display.html import Html, escape
 from discourse_core.document import UnitPair, is_punctuation
@@ -53,9 +54,11 @@ def _draw_glossed(pair: UnitPair, glosses: Mapping[int, str], translation: str =
     return Html(f'<div style="margin:.7em 0">{body}{quoted}</div>')
 
 
-def draw_with_marker(pair: UnitPair, document: str) -> Html:
+def draw_with_marker(
+    pair: UnitPair, document: str, lexicon: LexiconLike = None, rules: Sequence[Rule] = RULES
+) -> Html:
     """A pair that has no translation. Its markers are glossed, to go some way without one."""
-    links = markers(pair)
+    links = markers(pair, lexicon, rules)
     glosses = {
         word.span.start: gloss_marker([written])
         for link in links

@@ -25,8 +25,25 @@ def contributions(labeller: PaperLabeller, pair: UnitPair) -> tuple[str, str, di
     return labeller.classes_[best], labeller.classes_[second], dict(zip(names, lead, strict=True))
 
 
-def draw_decision(labeller: PaperLabeller, pair: UnitPair, top: int = 8) -> Html:
+def _has_named_weights(labeller: Any) -> bool:
+    """A reader's own classifier may have no weights, and their own features no names."""
+    if not isinstance(labeller, PaperLabeller) or labeller.estimator is not None:
+        return False
+    try:
+        labeller.features_.get_feature_names_out()
+    except AttributeError:
+        return False
+    return True
+
+
+def draw_decision(labeller: Any, pair: UnitPair, top: int = 8) -> Html:
     """The features that weighed most, for the prediction or against it."""
+    if not _has_named_weights(labeller):
+        (label,) = labeller.predict([pair])
+        return Html(
+            f"<p>Predicted <strong>{escape(label)}</strong>. Weights are shown only for the "
+            "paper's classifier, on features that have names.</p>"
+        )
     best, second, lead = contributions(labeller, pair)
     strongest = sorted(lead.items(), key=lambda item: -abs(item[1]))[:top]
     scale = 60 / max([abs(value) for _, value in strongest] + [1e-9])

@@ -1,12 +1,13 @@
 """Marker links as arcs over their words: the 2016 paper's Figure 1, for any pair of units."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from discourse_book.display.chinese import gloss_marker, name_marker, pinyin
 from discourse_book.display.svg import INK, Drawing, draw, svg_text
-from discourse_core.chinese.linking import RULES, Link, find_links, resolve
+from discourse_core.chinese.lexicon import LexiconLike
+from discourse_core.chinese.linking import RULES, Link, Rule, find_links, resolve
 from discourse_core.chinese.words import tokens
 from discourse_core.display.html import BLUE, GREY, ORANGE, Html, escape
 from discourse_core.document import UnitPair
@@ -24,34 +25,34 @@ class Step(NamedTuple):
     removed: list[Link]
 
 
-def draw_links(pair: UnitPair, rules: Collection[str] = RULES) -> Html:
+def draw_links(pair: UnitPair, rules: Sequence[Rule] = RULES, lexicon: LexiconLike = None) -> Html:
     """Every candidate link. Those that the rules keep are solid, and the others dotted."""
-    links = find_links(pair)
+    links = find_links(pair, lexicon)
     kept = resolve(links, rules)
-    picture = _picture(pair, {link: KEPT if link in kept else REMOVED for link in links})
+    picture = _picture(pair, links, {link: KEPT if link in kept else REMOVED for link in links})
     return Html(f"{picture}<p><small>Kept (solid): {_named(pair, kept)}</small></p>")
 
 
-def step_through_rules(pair: UnitPair) -> Html:
+def step_through_rules(pair: UnitPair, lexicon: LexiconLike = None) -> Html:
     """The candidates, and then each rule in turn, with what it removes and why."""
-    links = left = find_links(pair)
+    links = left = find_links(pair, lexicon)
     drawn = ""
-    for number, step in enumerate(explain_rules(pair)):
+    for number, step in enumerate(explain_rules(pair, lexicon)):
         looks = {link: REMOVED if link in step.removed else KEPT for link in left}
         if number == 1:
             looks |= {link: CONTESTED for rivals in _rivals(links) for link in rivals}
         reasons = "".join(f"<li>{escape(reason)}</li>" for reason in step.reasons)
         drawn += (
             f'<div class="step" style="border-top:1px solid {GREY};padding-top:.5em"><strong>'
-            f"Step {number}: {step.title}</strong>{_picture(pair, looks)}<ul>{reasons}</ul></div>"
+            f"Step {number}: {step.title}</strong>{_picture(pair, links, looks)}<ul>{reasons}</ul></div>"
         )
         left = [link for link in left if link not in step.removed]
     return Html(f"{drawn}<p><strong>Kept:</strong> {_named(pair, resolve(links))}.</p>")
 
 
-def explain_rules(pair: UnitPair) -> Iterator[Step]:
+def explain_rules(pair: UnitPair, lexicon: LexiconLike = None) -> Iterator[Step]:
     """Give the reason for each link that ``resolve`` drops, under the rule that is responsible."""
-    links = find_links(pair)
+    links = find_links(pair, lexicon)
     kept = resolve(links)
 
     def name(link: Link) -> str:
@@ -104,13 +105,13 @@ def _written(pair: UnitPair, link: Link) -> list[str]:
     return [(pair.first + pair.second)[slice(*word.span)].replace(" ", "") for word in link.words]
 
 
-def _picture(pair: UnitPair, looks: Mapping[Link, str]) -> str:
+def _picture(pair: UnitPair, links: Sequence[Link], looks: Mapping[Link, str]) -> str:
     """Pairs as arcs above the words, and single markers as brackets below.
 
     Words that are in no candidate shrink to an ellipsis, so that a long sentence fits a phone.
     """
     text = pair.first + pair.second
-    marked = {at for link in find_links(pair) for at in link.characters()}
+    marked = {at for link in links for at in link.characters()}
     arcs = sorted((link for link in looks if link.is_pair), key=_reach)
     top = 8 + LEVEL * len(arcs) + (12 if arcs else 0)
     left, right, x, unit, shapes, skipping = {}, {}, 4.0, 0, [], False

@@ -45,9 +45,10 @@ def build(options: Options, root: Path = sources.ROOT) -> Path:
     jobs = {cache / f"{job.name}-{job.key}": job for job in plan.jobs}
     try:
         with FileLock(cache / "lock", timeout=0):
-            with closing(
-                execute(jobs, cache / "memo", options.jobs, afterwards=RENDERING)
-            ) as failures:
+            with (
+                TemporaryDirectory(prefix="memo-", dir=cache) as memo,
+                closing(execute(jobs, Path(memo), options.jobs, afterwards=RENDERING)) as failures,
+            ):
                 if failure := next(failures, None):
                     raise DiscourseError(f"notebooks/{failure.replace(' ', '.ipynb ', 1)}")
             with TemporaryDirectory(prefix="stage-", dir=cache) as stage:

@@ -59,13 +59,17 @@ class Journal:
         self._save(self._origin)
 
     def _listen(self) -> None:
-        events = self._shell.events
         if earlier := Journal._listening:
-            events.unregister("pre_run_cell", earlier._before_cell)
-            events.unregister("post_run_cell", earlier._after_cell)
-        events.register("pre_run_cell", self._before_cell)
-        events.register("post_run_cell", self._after_cell)
+            earlier.stop_listening()
+        self._shell.events.register("pre_run_cell", self._before_cell)
+        self._shell.events.register("post_run_cell", self._after_cell)
         Journal._listening = self
+
+    def stop_listening(self) -> None:
+        self._shell.events.unregister("pre_run_cell", self._before_cell)
+        self._shell.events.unregister("post_run_cell", self._after_cell)
+        self.folder.mark_running(False)
+        Journal._listening = None
 
     def _before_cell(self, cell: Any) -> None:
         if self.history.edited or normal_form(cell.raw_cell) not in self.history.chapter.cells:

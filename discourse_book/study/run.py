@@ -95,7 +95,10 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
 
 
 class Run:
-    """Shows tables, figures and verdicts, and writes each to the run's own folder."""
+    """Shows tables, figures and verdicts, and writes each to the run's own folder.
+
+    ``corpus``, ``lexicon``, ``inventory`` and ``scorer`` are what the parameters came to.
+    """
 
     def __init__(
         self,
@@ -106,7 +109,7 @@ class Run:
     ) -> None:
         self.parameters, self.out = parameters, Path(parameters["out"]).expanduser()
         self.lexicon = as_lexicon(parameters.get("lexicon_file") or None)
-        experiment = EXPERIMENTS[name]
+        self.seed, experiment = parameters["seed"], EXPERIMENTS[name]
         path = parameters["corpus"] or locate(experiment.language, parameters.get("offline", False))
         corpus = load_corpus(path, experiment.language, parameters.get("splits"))
         corpus = for_experiments(corpus)
@@ -151,7 +154,7 @@ class Run:
         self._journal.add(section, to_json(dict(items)), estimates)
 
     def uses(self, *systems: Any, on: Task | Part | None = None) -> None:
-        """Record the parts of the chapter's system and what it is scored on, and say if it is new."""
+        """Record a system's parts and what it is scored on, and say if it is not the paper's."""
         self._departures = [change for system in systems for change in departures(system)]
         parts = {"systems": [*map(describe, systems)], "departures": self._departures}
         self._store("parts", parts | {"scored on": instances_of(on)})
@@ -183,13 +186,14 @@ class Run:
         return ParserReport(part, predicted, scorer=self.scorer, senses=self.senses)
 
     def cross_validate(self, task: Task, estimator: Any) -> Validated:
-        """``task.evaluate``. In a build, the book's own notebooks share what it finds."""
+        """The report of ``task.evaluate``, and the C that each fold chose."""
         if self._history.edited:
             forget_analyses()
         shared = shared_folder(self.results["notebook"], self._history.code())
         return validate_once(task, estimator, shared)
 
     def prediction_file(self, name: str) -> Path:
+        """Where to write a file that is to end up among the run's predictions."""
         return self.folder.prediction_file(name)
 
     def record(self, **values: Any) -> None:
@@ -213,6 +217,7 @@ class Run:
         display(Markdown(text))
 
     def table(self, key: str, frame: pd.DataFrame, caption: str) -> None:
+        """Show a DataFrame, and keep it for ``load_runs(table=key)``."""
         table = table_data(frame, self._captioned(caption))
         cells = table_rows(table | {"cells": frame.astype(object).to_numpy()})
         self._store("tables", {key: table}, {key: cells})

@@ -29,7 +29,10 @@ _ELLIPSIS = re.compile(r"\s*(?:…+|\.{3,})\s*")
 
 
 class Marker(NamedTuple):
-    """A marker's ``words`` and ``classes``, and for a single word the way that it points."""
+    """A marker's ``words`` and ``classes``, and for a single word the way that it points.
+
+    Its ``name`` is its word, or its two words joined by an ellipsis.
+    """
 
     words: Words
     classes: tuple[str, ...]

@@ -24,7 +24,8 @@ S1 = UnitPair(
 
 class Link(NamedTuple):
     """A ``marker`` at one place in the text. Each of its ``words`` has a ``text``, a ``span`` of
-    characters in the two units joined, and a ``unit``, which is 0 or 1.
+    characters in the two units joined, and a ``unit``, which is 0 or 1. A link ``is_pair`` if it
+    has two words, and ``crosses`` if they are in different units.
     """
 
     marker: Marker
@@ -32,12 +33,10 @@ class Link(NamedTuple):
 
     @property
     def is_pair(self) -> bool:
-        """Whether it has two words."""
         return len(self.words) == 2
 
     @property
     def crosses(self) -> bool:
-        """Whether it has a word in each unit."""
         return self.words[0].unit != self.words[-1].unit
 
     def characters(self) -> set[int]:

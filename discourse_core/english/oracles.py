@@ -72,6 +72,6 @@ STAGES = {
 
 def with_gold(parser: PaperParser, part: Part, stages: Iterable[str]) -> PaperParser:
     """A copy of the parser in which the named stages are right wherever gold has an answer."""
-    inventory = parser.connectives.inventory
+    inventory = getattr(parser.connectives, "inventory", "train")  # a reader's stage may have none
     oracles: dict[str, Any] = {s: STAGES[s](getattr(parser, s), part, inventory) for s in stages}
     return replace(parser, **oracles)

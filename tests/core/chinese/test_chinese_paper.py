@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from discourse_core.chinese.features import FEATURES, Collocations, MarkerPrecedence, make_features
 from discourse_core.chinese.labeller import PaperLabeller, logistic_regression
+from discourse_core.chinese.lexicon import Marker, read_lexicon
 from discourse_core.chinese.linking import (
     RULES,
     S1,
@@ -18,6 +19,7 @@ from discourse_core.chinese.linking import (
     resolve,
 )
 from discourse_core.document import UnitPair
+from discourse_core.errors import DiscourseError
 from discourse_core.evaluation.crossval import make_task
 from discourse_core.learning.c_path import path_scores
 from discourse_core.text import simplify
@@ -159,3 +161,56 @@ def test_the_search_agrees_with_grid_search(chinese):
     ours = PaperLabeller(c_grid=grid, repeats=1).fit(task.pairs, task.labels)
     assert ours.search_ == pytest.approx(plain.cv_results_["mean_test_score"], abs=0.005)
     assert (ours.predict(task.pairs) == plain.predict(task.pairs)).all()
+
+
+def test_a_rule_of_ones_own_runs_at_its_place_and_is_never_remembered():
+    banned = {"虽然…但"}
+
+    def unbanned(links):
+        return [link for link in links if link.marker.name not in banned]
+
+    assert names(markers(S1, rules=[*RULES, unbanned])) == ["是…而非", "也"]
+    assert "但" in names(markers(S1, rules=[unbanned, *RULES]))
+    feature = make_features(["F7"], rules=[*RULES, unbanned])
+    before = feature.fit_transform([S1]).sum()
+    banned.clear()
+    assert feature.transform([S1]).sum() == before + 1
+    assert markers(S1, rules=RULES[::-1]) == markers(S1)
+
+
+def test_a_lexicon_that_changes_is_read_afresh():
+    mine, pair = read_lexicon(), UnitPair("天 冷 ，", "反正 不 去 了")
+    feature = make_features(["F7"], mine)
+    before = feature.fit_transform([pair]).sum()
+    mine |= {("反正",): Marker(("反正",), ("comparison",))}
+    assert feature.transform([pair]).sum() == before + 1
+    assert "反正" not in names(find_links(pair))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_a_lexicon_file_as_people_type_it(tmp_path, encoding):
+    text = "# 我的词表\r\nComparison，forward：雖然、儘管\r\ncontingency, pair: 因為/由於 ... 所以 # 因果\r\n"
+    (path := tmp_path / "mine.txt").write_bytes(text.encode(encoding))
+    assert [m.name for m in read_lexicon(path).values()] == [
+        "虽然",
+        "尽管",
+        "因为…所以",
+        "由于…所以",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("虽然", "write 'classes, linking: markers'"),
+        ("contrast, forward: 虽然", "'contrast' is no class"),
+        (" , forward: 虽然", "write 'classes"),
+        ("comparison, ahead: 虽然", "'ahead' is no linking"),
+        ("comparison, pair: 虽然", "虽然 cannot be 'pair'"),
+        ("comparison, pair: 虽然…", "'虽然…' is not a marker"),
+    ],
+)
+def test_a_bad_lexicon_line_is_named(tmp_path, line, problem):
+    (path := tmp_path / "mine.txt").write_text(f"# mine\n{line}\n", "utf-8")
+    with pytest.raises(DiscourseError, match=f"mine.txt line 2: {problem}"):
+        read_lexicon(path)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.svm import LinearSVC
 
 from discourse_core.corpora.inventory import PDTB2
 from discourse_core.document import Relation
@@ -130,3 +131,12 @@ def test_the_parser_beats_the_baseline_and_oracles_make_it_perfect(english, pars
         ParserReport(dev, system.predict(dev.documents)).f1().value for system in systems
     )
     assert baseline < real < perfect == 1
+
+
+def test_every_stage_takes_a_classifier_even_one_with_no_probabilities(english):
+    train, dev = english.part("train"), english.part("dev")
+    parser = make_parser(estimator=LinearSVC()).set_params(explicit_sense__estimator=LinearSVC())
+    parser.fit(train)
+    stages = parser.connectives, parser.arguments, parser.explicit_sense, parser.non_explicit_sense
+    assert all(isinstance(stage.model_[-1], LinearSVC) for stage in stages)
+    assert ParserReport(dev, parser.predict(dev.documents)).f1().value > 0.7
