@@ -1,6 +1,7 @@
 """What a notebook holds on to: its corpus, and the record of everything that it reports."""
 
 import ast
+import atexit
 import gc
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -78,11 +79,12 @@ def start(name: str, variables: dict[str, Any]) -> "Run":
     """
     if name not in EXPERIMENTS:
         raise DiscourseError(f"No experiment {name!r}. {suggest(name, EXPERIMENTS)}")
-    ours = sources.defaults(sources.read_notebook(name))
+    ours = sources.defaults(sources.skim_notebook(name))
     names = ours | sources.declared(variables.get("In", []))
     parameters = check_parameters(**{key: variables.get(key, names[key]) for key in names})
     variables |= parameters
     gc.set_threshold(100_000)  # a corpus is millions of small objects, all of which stay alive
+    atexit.register(gc.freeze)  # or a kernel spends seconds freeing them, just before it ends
     threadpool_limits(1, "blas")  # more threads add up in another order, which tips predictions
     run = Run(name, parameters, names | ours, variables.get("In", []))
     if address := parameters.get("scheduler"):
