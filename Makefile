@@ -10,8 +10,9 @@ book: .venv/.installed
 lab: .venv/.installed
 	$(BIN)/discourse lab $(ARGS)
 
+# A process for each core, with one thread each. The slowest files are the book's, which come first.
 test: .venv/.installed
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from kernels import one_kernel
 from writers import write, write_conll, write_hit
 
 from discourse_book.publishing.build import build
@@ -38,9 +39,11 @@ def out(english, chinese, tmp_path_factory):
         str(folder / "conll"),
         str(folder / "hit"),
         no_encoder=True,
+        jobs=1,
         parameters=parameters,
     )
-    return build(options).parents[1]
+    with one_kernel():  # .ci/run builds the sample book with a kernel for each notebook
+        return build(options).parents[1]
 
 
 def test_the_papers_tables_are_made_on_the_papers_subtypes(out):
