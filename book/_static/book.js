@@ -56,10 +56,17 @@
     const names = headings(table), rows = [...table.tBodies[0]?.rows ?? []];
     const widths = [...rows[0]?.cells ?? []].map((cell) => cell.offsetWidth);
     const long = names.map((_, at) => rows.some((row) => row.cells[at]?.textContent.length > 26));
+    // The last printed figure of a row has a line to share with ours, which follows it.
+    const printed = names.findLastIndex(([top, below]) => top === "printed" && below);
+    const basis = (at) => {
+      if (!at || long[at]) return "100%";
+      if (at < printed) return `${100 / (printed - 1)}%`;
+      return at <= printed + 1 ? "50%" : `${widths[at]}px`;
+    };
     for (const row of rows) {
       [...row.cells].forEach((cell, at) => {
         cell.dataset.column = names[at]?.filter(Boolean).join(": ") ?? "";
-        cell.style.flexBasis = !at || long[at] ? "100%" : `${widths[at]}px`;
+        cell.style.flexBasis = basis(at);
         cell.classList.toggle("empty", long[at] && /^–?$/.test(cell.textContent.trim()));
       });
     }

@@ -1,16 +1,24 @@
 """What the book's drawings say, apart from how they look in a browser."""
 
 import json
+import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib import pyplot as plt
 
 from discourse_book.display import plots
+from discourse_book.display.chinese import draw_with_marker, gloss_marker
+from discourse_book.display.decisions import draw_confusions
 from discourse_book.display.links import explain_rules, step_through_rules
+from discourse_book.display.trees import MarkedTree
+from discourse_core.chinese.lexicon import lexicon
 from discourse_core.chinese.linking import S1, find_links, resolve
+from discourse_core.display.html import Html, unquoted
 from discourse_core.display.relations import draw_relation
 from discourse_core.document import Relation, Span, UnitPair
+from discourse_core.english.pruning import connective_node
+from discourse_core.english.toy import from_trees
 
 
 def test_the_rules_decide_s1_as_the_paper_says():
@@ -66,3 +74,27 @@ def test_a_system_has_one_colour_in_every_plot():
     seen = {(line.get_label(), line.get_color()) for axes in drawn for line in axes.lines}
     plt.close("all")
     assert len(seen) == len({colour for _, colour in seen}) == len(dict(seen)) == 4
+
+
+def test_every_word_of_the_lexicon_has_a_gloss():
+    assert all(gloss_marker(words) for words in lexicon())
+
+
+def test_an_example_glosses_each_of_its_markers():
+    glosses = re.findall(r"<i>([^<]+)</i>", draw_with_marker(S1, "talk").markup)
+    assert glosses == ["although", "is", "and not", "but", "also"]
+
+
+def test_a_matrix_invites_a_click_only_where_there_is_an_example():
+    with_examples = draw_confusions(["a"], ["a"], [Html("text")]).markup
+    assert "Click" in with_examples
+    assert unquoted(with_examples) == draw_confusions(["a"], ["a"], [None]).markup
+
+
+def test_the_thick_line_of_an_outline_ends_at_the_connective():
+    toy = from_trees("(ROOT (S (S (VB Go)) (CC and) (S (VB look)) (. .)))")
+    path = connective_node(toy, (1,)).path_to_root()
+    shapes = "".join(MarkedTree(toy.words, [1], path, []).outline().shapes)
+    ends = [int(y) for y in re.findall(r'V(\d+)H[^>]*stroke-width="4"', shapes)]
+    line = int(re.search(r'y="(\d+)"[^>]*>CC<', shapes)[1])
+    assert len(ends) == len(path) - 1 and max(ends) == line - 5

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from discourse_book.study.sources import ROOT
 from discourse_core import parse
@@ -35,8 +36,6 @@ class Quiet(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def site():
-    from playwright.sync_api import sync_playwright
-
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=HTML))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sync_playwright() as playwright:
@@ -90,9 +89,7 @@ BROKEN_WORDS = """() => [...document.querySelectorAll("article :is(td, th)")].fl
 @pytest.mark.parametrize("path", PAGES)
 def test_page(visit, path):
     page = visit(path)
-    assert (
-        page.locator("article img:not([alt]), article img[alt='']").count() == 0
-    )
+    assert page.locator("article img:not([alt]), article img[alt='']").count() == 0
     assert page.locator(".stderr, .traceback").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert not page.evaluate(HIDDEN_SIDEWAYS) and not page.evaluate(SHRUNK)
@@ -118,11 +115,12 @@ def test_page(visit, path):
         ("因為", "zh_markers", "因"),
         ("因为下雨", "zh_markers", "因为"),
         ("--system encoder", "choosing", "system|encoder"),
+        ("xlsx", "docs/parsing", "xlsx|excel|spreadsheet"),
     ],
 )
 def test_search_gives_context_and_opens_at_the_word(visit, query, found, marked):
     page = visit(f"search.html?q={quote(query)}")
-    result = page.locator(f"#search-results li:has(a[href*={found}]):has(.context mark)").first
+    result = page.locator(f"#search-results li:has(a[href*='{found}']):has(.context mark)").first
     assert re.match(marked, result.locator("mark").first.inner_text().lower())
     assert ".md" not in result.inner_text()
     result.locator("a").click()
@@ -130,6 +128,21 @@ def test_search_gives_context_and_opens_at_the_word(visit, query, found, marked)
         """() => [...document.querySelectorAll("article :target mark")].some(
             mark => (box => box.height && box.top > 60 && box.bottom < innerHeight)(mark.getBoundingClientRect()))"""
     )
+
+
+def test_a_question_finds_its_page_and_a_word_its_synonyms(visit):
+    first = visit("search.html?q=how+to+install").locator("#search-results a").first
+    assert first.get_attribute("href").startswith("docs/install")
+    assert visit("search.html?q=xlsx").locator("#search-results a[href^='docs/corpora']").count()
+
+
+def test_a_number_is_searched_and_marked_whole(visit):
+    number = re.search(r"0\.\d{3}", visit("claims.html").locator("#claim-en6").inner_text())[0]
+    page = visit(f"search.html?q={number}")
+    assert set(page.locator("mark").all_inner_texts()) == {number}
+    page.locator("#search-results a[href$='#claim-en6']").click()
+    page.locator("article mark").first.wait_for(state="attached")
+    assert set(page.locator("article mark").all_text_contents()) == {number}
 
 
 @pytest.mark.parametrize("query", ["constructor", "__proto__", "<img src=x> (", "\\", "龘", " "])
@@ -153,6 +166,7 @@ def test_a_downloaded_notebook_stands_alone(visit):
     )
     assert set(re.findall(r"\]\((?!http)([^)]*)\)", prose)) == {"#Glossary"}
     assert "**Marker.**" in prose and "Show the solution" in prose and "assert check" not in code
+    assert "This page runs no code" not in prose
 
 
 def test_the_examples_on_the_api_page_run(visit):
@@ -173,13 +187,60 @@ def test_references_are_cited_and_can_be_found(visit):
 
 
 def test_the_sidebar_shows_the_current_page(visit):
-    from playwright.sync_api import expect
-
     page = visit("bibliography.html")
     page.locator(".primary-toggle:visible").first.click()
     expect(page.locator("a.current")).to_be_in_viewport()
     page.set_viewport_size({"width": 1280, "height": 700})
     expect(visit("api.html").locator("a.current")).to_be_in_viewport()
+    expect(page.locator(".bd-sidebar-primary .search-button-field")).to_be_in_viewport(ratio=1)
+
+
+def test_the_contents_drawer_closes_on_a_choice(visit):
+    page = visit("notebooks/en_filter.html")
+    page.locator(".secondary-toggle:visible").first.click()
+    page.locator("dialog[open] a[href='#verdict']").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("#verdict > h2")).to_be_in_viewport()
+
+
+def test_the_dark_theme_prints_dark_on_white(visit):
+    page = visit("index.html")
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    ink = "parseInt(getComputedStyle(document.querySelector('article p')).color.slice(4))"
+    page.evaluate(f"addEventListener('beforeprint', () => window.printed = {ink})")
+    page.pdf(page_ranges="1")
+    assert page.evaluate("printed") < 100 < page.evaluate(ink)
+
+
+@pytest.mark.parametrize("key", ["zh2", "zh4", "en3", "en6", "q3"])
+def test_a_verdict_is_the_same_wherever_its_links_lead(visit, key):
+    section = f"#{'question' if key.startswith('q') else 'claim'}-{key}"
+    page = visit("claims.html")
+    verdict = page.locator(f"{section} [role=note]").text_content()
+    figure = re.search(r"is (\S+ \[.+?\]), and needs", verdict)[1]
+    page.locator(f"{section} a[href$='#verdict-{key}']").click()
+    expect(page.locator(f"#verdict-{key}")).to_be_in_viewport()
+    assert verdict in page.locator(f"#verdict-{key}").text_content()
+    page.locator(f"article a[href$='claims.html{section}']").click()
+    expect(page.locator(section)).to_be_in_viewport()
+    rows = visit("deviations.html").locator(f"tr:has(a[href$='#verdict-{key}'])")
+    assert rows.count() and all(figure in row for row in rows.all_text_contents())
+    assert rows.locator(f"a[href$='claims.html{section}']").count() == rows.count()
+
+
+@pytest.mark.parametrize("chapter", ["zh_fine", "en_non_explicit"])
+def test_table_4_keeps_each_printed_figure_beside_ours(visit, chapter):
+    page = visit(f"notebooks/{chapter}.html")
+    (table,) = page.locator(".scrolls:has-text('nearest label') table:visible").all()
+    assert max(row.bounding_box()["height"] for row in table.locator("tbody tr").all()) < 250
+
+
+def test_an_exercise_says_where_to_do_it(visit):
+    assert "notebooks/en_filter.ipynb" in visit("notebooks/en_filter.html").inner_text("#exercise")
+
+
+def test_the_opening_page_gives_a_reason_once(visit):
+    assert visit("index.html").inner_text("article").count("needs the encoder extra") <= 1
 
 
 def test_no_notebook_printed_a_warning():
