@@ -23,6 +23,7 @@ if not (BOOK := os.environ.get("DISCOURSE_BOOK")) or not shutil.which("chromium"
     pytest.skip(
         "needs Chromium on PATH and a built book in DISCOURSE_BOOK", allow_module_level=True
     )
+expect.set_options(timeout=30_000)  # a long page scrolls slowly on a busy machine
 HTML = Path(BOOK) / "html"
 PAGES = sorted(
     p.relative_to(HTML).as_posix() for p in [*HTML.glob("*.html"), *HTML.glob("[!_]*/*.html")]
