@@ -28,6 +28,7 @@ from discourse_core.evaluation.crossval import make_task
 from discourse_core.files import read_text
 from discourse_core.text.languages import LANGUAGES
 
+PATHS = ("english", "chinese", "out", "lexicon_file")
 NO_ENCODER = "it needs the encoder extra and a real corpus, or was switched off"
 
 
@@ -60,7 +61,7 @@ def read_options(path: Path) -> Options:
     def beside(name: Any) -> str:
         return name if name == SAMPLE else str(path.parent / Path(str(name)).expanduser())
 
-    given |= {key: beside(given[key]) for key in ("english", "chinese", "out") if key in given}
+    given |= {key: beside(given[key]) for key in PATHS if given.get(key)}
     if given.get("predictions"):
         files = validate({"predictions": given["predictions"]})["predictions"]
         given["predictions"] = [beside(name) for name in files]

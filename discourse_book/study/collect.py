@@ -75,6 +75,8 @@ def locate_results(path: Path) -> Path:
     path = path.expanduser()
     if (path / RESULTS).is_file() or not path.is_dir():
         return path / RESULTS if path.is_dir() else path
+    if (path / FAILED_NOTEBOOK).exists():
+        raise DiscourseError(f"{path}: this run failed. Its {FAILED_NOTEBOOK} shows why.")
     if len(found := _find(path)) != 1:
         raise DiscourseError(f"{path} holds {len(found)} runs. Give one run's folder.")
     return found[0][0]

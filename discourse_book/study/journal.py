@@ -52,6 +52,9 @@ class Journal:
         self._open.estimates |= estimates
         if not self._shell:  # nothing will say when the cell ends
             self._commit()
+        elif not self.history.in_the_books_cell:  # a reader's may go on to read what it recorded
+            self._branch_if_repeated()
+            self._save(self._origin_now(), self._open)
 
     def amend(self, **heading: Any) -> None:
         """Change what is said of the run as a whole."""
@@ -84,26 +87,29 @@ class Journal:
             self._open = Entry()
             return
         self._commit()
-        if self.history.at_last_report:
+        if self.history.in_the_last_report:
             print(f"Results are in {self.folder.shown}", file=sys.stderr)
 
     def _commit(self) -> None:
         self._open.files |= self.folder.take_files()
-        entry, self._open = self._open, Entry()
-        if entry.items or entry.files:
-            again = [at for at, old in enumerate(self._done) if old.items.keys() & entry.items]
-            if again and self.history.edited:
-                # The reader has gone back. What they had is a run, and what followed is now stale.
-                self._save(self._origin)
-                self.folder.leave_behind()
-                del self._done[again[0] :]
-            self._done.append(entry)
-            self._origin = self._origin_now()
-        elif self._origin.status == UNFINISHED:
+        if self._open.items or self._open.files:
+            self._branch_if_repeated()
+            self._done.append(self._open)
+            self._open, self._origin = Entry(), self._origin_now()
+        elif self._origin.status == UNFINISHED and self.history.in_a_reporting_cell:
             self._origin = self._origin_now()
         elif self.folder.status != FAILED:
             return
         self._save(self._origin)
+
+    def _branch_if_repeated(self) -> None:
+        """The reader has gone back. What they had is a run, and what followed is now stale."""
+        again = [at for at, old in enumerate(self._done) if old.items.keys() & self._open.items]
+        if again and self.history.edited:
+            self._save(self._origin)
+            self.folder.leave_behind()
+            del self._done[again[0] :]
+            self._origin = self._origin_now()
 
     def _origin_now(self) -> Origin:
         # Only for the book's own code is it known that more cells should follow.

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from discourse_book.evaluation.stored import leaves
-from discourse_book.study.collect import FAILED_NOTEBOOK, locate_results, status_of
+from discourse_book.study.collect import locate_results, status_of
 from discourse_book.study.fingerprint import short_digest
-from discourse_book.study.folders import DRAWS, FINISHED, RESULTS, as_text, identity, read_estimates
+from discourse_book.study.folders import DRAWS, FINISHED, as_text, identity, read_estimates
 from discourse_book.study.results import read_results
 from discourse_core.corpora.corpus import Corpus, Part
 from discourse_core.corpora.instances import frequent
@@ -154,10 +154,7 @@ def _read_run(run: Any) -> StoredRun:
         if (count := run["run"].nunique()) != 1:
             raise DiscourseError(f"Give one run on each side, not {count}.")
         run = run.iloc[0]
-    given = Path(run["run"] if isinstance(run, pd.Series) else run)
-    if (given / FAILED_NOTEBOOK).exists() and not (given / RESULTS).exists():
-        raise DiscourseError(f"{given}: this run failed. Its {FAILED_NOTEBOOK} shows why.")
-    path = locate_results(given)
+    path = locate_results(Path(run["run"] if isinstance(run, pd.Series) else run))
     results, draws = read_results(path), path.with_name(DRAWS)
     if not draws.exists():
         raise DiscourseError(

@@ -8,6 +8,7 @@ import sysconfig
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -20,7 +21,7 @@ from discourse_core.owned import LIST
 _INSTALLED = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     *site.getsitepackages(),
-    *(site.getusersitepackages(), sources.ROOT / "notebooks", *PACKAGES, "/proc", "/sys", "/dev"),
+    *(site.getusersitepackages(), *PACKAGES, "/proc", "/sys", "/dev"),
 )
 _opened: set[str] = set()  # every file that this process has read since the run started
 
@@ -64,6 +65,10 @@ def only_sets(cell: str, parameters: Collection[str]) -> bool:
     return True
 
 
+def _reports(cell: str) -> bool:
+    return "run." in cell
+
+
 class Chapter:
     """The code of one of the book's notebooks, less its parameters."""
 
@@ -71,7 +76,7 @@ class Chapter:
         cells = sources.code_of(sources.skim_notebook(name))[1:]
         self.cells = [*filter(None, map(normal_form, cells))]
         self.digest = short_digest(self.cells)
-        last = max(at for at, cell in enumerate(self.cells) if "run." in cell)
+        last = max(at for at, cell in enumerate(self.cells) if _reports(cell))
         self.reporting = self.cells[: last + 1]  # only exercises follow
 
 
@@ -111,7 +116,15 @@ class History:
         return set(self.chapter.reporting) <= set(self.cells())
 
     @property
-    def at_last_report(self) -> bool:
+    def in_the_books_cell(self) -> bool:
+        return set(self.cells()[-1:]) <= set(self.chapter.cells)
+
+    @property
+    def in_a_reporting_cell(self) -> bool:
+        return any(map(_reports, self.cells()[-1:]))
+
+    @property
+    def in_the_last_report(self) -> bool:
         return self.cells()[-1:] == self.chapter.reporting[-1:]
 
     def code(self) -> Code:
@@ -124,10 +137,9 @@ class History:
         """The reader's own modules, and the other files that their cells have read."""
         if not self.edited:
             return {}
-        modules = [
-            vars(m).get("__file__") for m in list(sys.modules.values()) if hasattr(m, "__dict__")
-        ]
-        return digests(filter(_is_the_readers, {*_opened, *filter(None, modules)}))
+        modules = [m for m in list(sys.modules.values()) if isinstance(m, ModuleType)]
+        imported = {vars(module).get("__file__") or "" for module in modules} - {""}
+        return digests(filter(_is_the_readers, _opened | imported))
 
 
 def digests(paths: Iterable[str]) -> dict[str, str]:
@@ -136,16 +148,12 @@ def digests(paths: Iterable[str]) -> dict[str, str]:
 
 @cache
 def _is_the_readers(name: str) -> bool:
-    """Whether a file is neither installed, nor a cache, nor something that a run wrote."""
+    """Whether a file is not installed, in a cache, a notebook, or among some run's outputs."""
     path = Path(name)
-    return not (
-        any(path.is_relative_to(folder) for folder in _INSTALLED)
-        or any(
-            part.startswith(".discourse-") or part in (".cache", "__pycache__")
-            for part in path.parts
-        )
-        or any((folder / LIST).exists() for folder in path.parents[:2])
-    )
+    installed = any(path.is_relative_to(folder) for folder in _INSTALLED)
+    cached = any(part.startswith((".discourse-", ".cache", "__pycache__")) for part in path.parts)
+    in_a_run = any((f / LIST).exists() and (f / "results.json").exists() for f in path.parents[:2])
+    return not (installed or cached or in_a_run or path.suffix == ".ipynb")
 
 
 @cache

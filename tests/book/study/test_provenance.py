@@ -61,6 +61,13 @@ def test_going_back_to_edit_keeps_the_run_and_drops_what_followed(study, kernel)
     assert "later" in load_runs(first) and "later" not in load_runs(second)
 
 
+def test_a_readers_cell_can_read_what_it_has_just_recorded(study, kernel):
+    first = study()
+    kernel.run("run.record(accuracy=task.majority().accuracy)\nsecond = run.folder.path")
+    assert compare_runs(first, kernel.shell.user_ns["second"]).difference.all()
+    assert len(load_runs("runs")) == 2
+
+
 def test_a_repeat_is_one_run_and_a_longer_copy_is_another(kernel):
     cells = kernel.cells("zh_relations")
     folder = kernel.run(*cells).folder.path
