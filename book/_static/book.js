@@ -131,9 +131,13 @@
   let screenTheme;
   function setPrinting(printing) {
     const { dataset } = document.documentElement;
-    if (printing) screenTheme ??= dataset.theme;
-    dataset.theme = printing ? "light" : screenTheme ?? dataset.theme;
-    if (!printing) screenTheme = undefined;
+    if (printing) {
+      screenTheme ??= dataset.theme;
+      dataset.theme = "light";
+    } else if (screenTheme) {
+      dataset.theme = screenTheme;
+      screenTheme = undefined;
+    }
   }
   addEventListener("beforeprint", () => setPrinting(true));
   addEventListener("afterprint", () => setPrinting(false));

@@ -57,8 +57,8 @@ CLAIMS = {
         "F 0.63 against 0.58, 0.61 against 0.51, and 0.70 against 0.67.",
         "zh_features",
         "Markers against words",
-        "Marker-Sum knows only the classes that our lexicon, which is not the authors', gives to "
-        "markers, so it has little to go on where no marker signals the relation, while the "
+        "Marker-Sum knows only the classes that a lexicon gives to markers (the authors' lexicon is "
+        "unpublished), so it has little to go on where no marker signals the relation, while the "
         "unigrams see the markers and every other word.",
     ),
     "zh5": Claim(
