@@ -91,16 +91,13 @@ def growing(path: Path) -> DiscourseError:
 
 
 def needs_guess(data: bytes) -> bool:
-    """Whether a file with these bytes is not Unicode, and no encoding was given for it."""
-    return not (os.environ.get(ENCODING_VARIABLE) or str(_detect(data)).lower().startswith("utf"))
-
-
-def _detect(data: bytes) -> str | None:
-    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
+    """Whether a file with these bytes is not UTF-8, and no encoding was given for it."""
+    return not os.environ.get(ENCODING_VARIABLE) and data.decode(errors="replace").encode() != data
 
 
 def _encoding_of(head: bytes, name: str) -> str:
-    guess = _detect(head)
+    head = head.replace(b"\x1b", b" ")  # a terminal's colours do not make a file binary
+    guess = chardet.detect(head, include_encodings=ENCODINGS, max_bytes=_HEAD)["encoding"]
     given = os.environ.get(ENCODING_VARIABLE)
     if guess == "ascii":  # the rest of a long file may go beyond it
         return given if given and len(head) == _HEAD else "utf-8"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from discourse_core.errors import DiscourseError
@@ -47,12 +47,14 @@ def possible_headers(top: Sequence[tuple[int, Cells]], separator: str = "") -> I
     margin = min((places[0] for places in filled), default=0)
     breadths = [sum(at > margin for at in places) for places in filled]
     after_blank = {below[0] for above, below in pairwise(top) if is_blank(above[1])}
+    # In a single column, a title looks like a name. The header is the last before the data.
+    last_name = len(list(takewhile(_are_names, (cells for _, cells in rows)))) - 1
     longest = 0  # of the rows above that are no titles
     for at, (line, cells) in enumerate(rows):
         is_title = not breadths[at] and _mostly([breadth > 0 for breadth in breadths[at + 1 :]])
         if _are_names(cells):
             opens = line in after_blank or breadths[at] > max(breadths[:at], default=-1)
-            opens = opens or not longest
+            opens = opens or (at == last_name and not longest)
         else:  # a survey's questions may be its header
             opens = len(cells) > longest and not (at and _is_prose(cells))
         # In a table of one column, a stray separator splits a row or two.

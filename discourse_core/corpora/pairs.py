@@ -32,7 +32,7 @@ def read_pair(place: str, first: str, second: str) -> UnitPair:
 
 def read_type(row: Mapping[str, str], draft: Draft) -> str:
     """A row's type in lower case, if it has one. The corpus is warned of one that we do not know."""
-    kind = (row.get("type") or row.get("reltype", "")).lower()
+    kind = spell(row.get("type") or row.get("reltype", "")).lower()
     if kind.strip("_") not in ("", "none", *TYPES, *LEFT_OUT):
         warning = f"{draft.name}: rows of the unknown type {kind[:30]!r} are read as Implicit."
         if len(draft.warnings) < 100 and warning not in draft.warnings:

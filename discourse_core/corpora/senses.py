@@ -1,6 +1,7 @@
 """Sense inventories, and the spelling of senses."""
 
 import re
+import unicodedata
 
 from discourse_core.document import CLASSES
 
@@ -44,7 +45,7 @@ def spell(sense: str) -> str:
     >>> spell(" EXPANSION.level-of-detail. ARG2-AS-DETAIL")
     'Expansion.Level-of-detail.Arg2-as-detail'
     """
-    visible = re.sub(r"[\s\x00-\x1f]+", " ", sense)
+    visible = re.sub(r"[\s\x00-\x1f]+", " ", unicodedata.normalize("NFKC", sense))
     levels = (level.strip().lower() for level in visible.split("."))
     return ".".join(_SPELLINGS.get(level, level.capitalize()) for level in levels if level)
 

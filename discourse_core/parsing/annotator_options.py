@@ -25,6 +25,7 @@ SENSES = (
     ),
     *"""Temporal.Synchronous Temporal.Asynchronous.Precedence Temporal.Asynchronous.Succession
     Contingency.Cause.Negative-result Contingency.Condition+SpeechAct
+    Contingency.Negative-purpose.Arg2-as-neggoal
     Contingency.Negative-condition+SpeechAct Comparison.Contrast Comparison.Similarity
     Comparison.Concession+SpeechAct.Arg2-as-denier+SpeechAct Expansion.Conjunction
     Expansion.Disjunction Expansion.Equivalence""".split(),

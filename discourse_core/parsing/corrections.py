@@ -167,7 +167,7 @@ def _texts(path: Path, lines: Mapping[str, int], column: str | None) -> dict[str
 
 def _relations(entries: Sequence[Entry], text: str, path: Path, draft: Draft) -> Iterator[Relation]:
     for entry in entries:
-        place, kind = f"{path} line {entry.line}", entry.type.strip().lower()
+        place, kind = f"{path} line {entry.line}", spell(entry.type).lower()
         if kind in LEFT_OUT:
             draft.skipped[f"{LEFT_OUT[kind]} lines"] += 1
             continue

@@ -9,7 +9,7 @@ from turbohtml.cssom import computed_style
 from discourse_core.errors import DiscourseError
 from discourse_core.files import needs_guess, read_bytes, read_text
 
-MOST_BYTES = 2**27  # nearly all of a large page is its pictures
+MOST_BYTES = 2**25  # nearly all of a large page is its pictures
 MOST_TAGS = 500_000
 
 _HIDDEN = """[hidden]:not([hidden=until-found]), dialog:not([open]), template, noscript, noframes,
@@ -54,10 +54,9 @@ def _parse(path: Path) -> turbohtml.Document:
     data = read_bytes(path, MOST_BYTES)
     if data.count(b"<") > MOST_TAGS:
         raise DiscourseError(f"{path}: more than the limit of {MOST_TAGS:,} tags. Split the page.")
-    page = turbohtml.parse(data, scripting=True)
     # What a page declares spares us a guess. An editor that saves it as Unicode leaves that stale.
-    declares = page.encoding_confidence == "certain" and page.encoding != "UTF-8"
-    if not (declares and needs_guess(data)):
+    page = turbohtml.parse(data, scripting=True) if needs_guess(data) else None
+    if page is None or page.encoding_confidence != "certain" or page.encoding == "UTF-8":
         page = turbohtml.parse(read_text(path), scripting=True)
     cut_off = any(error.code.startswith("eof-") for error in page.errors)
     if cut_off or any(

@@ -15,6 +15,7 @@ from zipfile import ZipFile
 from discourse_core.errors import DiscourseError
 from discourse_core.files import office_file
 
+DEEPEST = 1000  # elements; a table in a table in a text box takes about thirty
 # With what each is counted as. A fallback repeats its twin, and a "change" is a former format.
 _NOT_SHOWN = {
     **dict.fromkeys(("del", "moveFrom"), "tracked deletions"),
@@ -102,6 +103,8 @@ class _Reader:
             return
         self.elements.append(name)
         self._count(_NOT_WORDS.get(name, ""))
+        if len(self.elements) > DEEPEST:
+            raise DiscourseError(f"{self.path}: it nests over {DEEPEST:,} deep. Save it as text.")
         if name == "altChunk":
             raise DiscourseError(
                 f"{self.path}: part of its text is an embedded file. Open it in Word, and save it again."

@@ -8,6 +8,7 @@ from discourse_core.text.prose import Edit, Prose
 
 _ENTITY = re.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});")
 _BREAK_TAG = re.compile(r"<(?:/?br ?/?|/?p)>", re.IGNORECASE)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|\x00+")  # a terminal's colours, and an export's padding
 _SHOWN_SOFT_HYPHEN = re.compile(r"\u00ad(?=[^\S\r\n]*[\r\n])")
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
@@ -35,6 +36,7 @@ def plain_characters(prose: Prose) -> Prose:
         Edit(*tag.span(), "\n\n" if "p" in tag[0].lower() else "\n", "line-break tags")
         for tag in _BREAK_TAG.finditer(prose.text)
     )
+    prose = prose.respelt(_CONTROL, lambda _: "")
     if prose.text.isascii():
         return prose
     prose = prose.respelt(_SHOWN_SOFT_HYPHEN, lambda _: "-").respelt(_INVISIBLE, lambda _: "")

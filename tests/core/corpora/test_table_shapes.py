@@ -76,6 +76,7 @@ def test_the_shape_shows_the_header(tmp_path, content, texts):
     [
         (f"id,channel,draft\n1,Text,{RAIN}\n", "which column.*'id', 'channel', 'draft'"),
         (f"Essay\nid,draft\n1,{RAIN}\n", "which column.*'id', 'draft'"),
+        (f"draft\n{RAIN}\nText\n{HURT}\n", "which column.*'draft'"),
         ("id;draft\n1;By phone, text, or mail.\n", "which column.*'id', 'draft'"),
         ("text,a;text\nx,y;z\n", "both .* could be the separator"),
         (f"Kind,essay\n\nid,text\n1,{RAIN}\n", "both line 1 and line 3 could be the header"),

@@ -71,7 +71,7 @@ def test_no_relation(text):
     st.lists(
         st.sampled_from(
             [
-                *"and but if then It rained we left , . ? ( “ $ 因为 所以 下雨 ， 。 😀 \x00".split(
+                *"and but if then It rained we left , . ? ( “ $ 因为 所以 下雨 ， 。 😀 \x01".split(
                     " "
                 ),
                 "\n",
