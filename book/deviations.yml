@@ -37,7 +37,7 @@
 - title: The lexicon
   of: zh
   paper: does not publish its list of markers, and never measures its linking rules.
-  here: has its own list (`lexicon`), which is model-written and matched on whole words in either script. It finds two more candidates in S1, the paper's example sentence, than the paper lists, and keeps the same three. We score the rules against gold connectives.
+  here: has its own list (`lexicon_file`), which is model-written and matched on whole words in either script. It finds two more candidates in S1, the paper's example sentence, than the paper lists, and keeps the same three. We score the rules against gold connectives.
   claims: [zh2, zh3, zh4, zh5, zh6, zh7, zh8, q1]
 
 - title: Ties between markers
