@@ -1,6 +1,6 @@
 """Bring notebooks from before release 0.4.0 up to date: python -m discourse_book.upgrade PATH...
 
-Only imports of what has moved, and calls that lost an argument, are changed.
+Only imports of what has moved, and calls that take other arguments now, are changed.
 Prose, outputs and people's own code stay.
 """
 
@@ -33,10 +33,11 @@ MOVED = {f"discourse_core.{name}": f"discourse_book.{name}" for name in _NOW_THE
 # These took a seed last, for the intervals, which now always use the same resamples.
 WITHOUT_SEED = frozenset(
     """Curves LabelReport Reruns argument_places compare_parsers coverage en7 exact_arguments
-    filter_loss judge_candidates label_candidates overlapping pruning_symptoms reach recall_by_sense
+    judge_candidates label_candidates overlapping pruning_symptoms reach recall_by_sense
     scan_recall score_classes score_clauses score_fold score_rows score_rules score_shipped
     sense_accuracy sense_loss sharing_a_sentence usual_answer""".split()
 )
+REWRITTEN = {"filter_loss(train, drops, seed)": "filter_loss(train, SentenceFilter(drops=drops))"}
 
 _FROM_IMPORT = re.compile(
     r"^([ \t]*)from +(discourse_core[\w.]*) +import *(\([^)]*\)|\w[\w \t,]*\w|\w)", re.MULTILINE
@@ -64,6 +65,8 @@ def upgrade_code(code: str) -> str:
     from discourse_core.display import html
     from discourse_book.display import plots
     """
+    for old, new in REWRITTEN.items():
+        code = code.replace(old, new)
     code = _FROM_IMPORT.sub(_upgrade_import, code)
     return _drop_seeds(_DOTTED.sub(lambda found: new_name(found[0]), code))
 
