@@ -43,7 +43,7 @@ class Entry(NamedTuple):
     document: str
     type: str
     senses: Sequence[str]
-    parts: dict[str, Quoted]
+    parts: Mapping[str, Quoted]
     near: int | None = None  # where the relation started before it was corrected
 
 

@@ -22,7 +22,7 @@ _STAMP = rf"[\[(（【]{_TIME}(?:\s?[-–]+>?\s?{_TIME})?[\])）】]"
 _NAME = r"[A-ZÀ-Þ][\w.'’-]{0,24}(?:[ ][A-ZÀ-Þ\d][\w.'’-]{0,24}){0,2}"
 _LABEL = re.compile(
     rf"""{_LINE_START} (?: (?:{_STAMP}|{_TIME}) {_SPACE}* )?
-    (?P<name> {_NAME} | {HAN.pattern}{{1,5}} (?:[ ]?[A-Z\d]{{1,2}})? )
+    (?P<name> {_NAME} | {HAN.pattern}{{1,3}} (?:[ ]?[A-Z\d]{{1,2}})? )
     (?: (?:[ ]?{_STAMP})? (?: :(?=\s|[A-Z\[]|{HAN.pattern}) | ： )   # as in "Ann (0:07):"
       | [ ]+ {_TIME} (?={_SPACE}*[\r\n]) )                          # "Ann 0:07", on its own line
     {_SPACE}*""",
@@ -33,6 +33,7 @@ _NOT_A_NAME = re.compile(
     r"(?i)first(ly)?|second(ly)?|third(ly)?|finally|lastly|next|then|also|but|so|thus|however"
     r"|therefore|because|.+[说說道]|.*[是如为為]|所以|因此|首先|其次|然后|最后|总之|第."
 )
+_NUMBERED = re.compile(r"(?i)(?!speaker|participant)\w+ \d+")  # as in "Step 1:", "Step 2:"
 _LONE_STAMP = re.compile(rf"(?:(?=[\[【])|(?<![^\r\n])){_STAMP}{_SPACE}*")
 
 _NUMBERS = r"[1-9]\d{0,2}(?:\s?[-–,，、]\s?\d{1,3})*"
@@ -49,7 +50,7 @@ _RAISED = (
 _CLEAR_NOTE = re.compile(rf"(?=[ \[［【〔¹²³⁴-⁹①-⑳])(?:{_IN_BRACKETS}|{_RAISED})")
 # Copied text loses the raising: "in March.12 However".
 _LOWERED = re.compile(
-    rf"\b(?P<word>[^\W\d_]++|\d{{4}})[%)]?(?P<mark>[.,;!?]){_CLOSER}?"
+    rf"\b(?P<word>[A-Za-zÀ-ÿ]++|\d{{4}})[%)]?(?P<mark>[.,;!?]){_CLOSER}?"
     r"(?P<numbers>(?P<first>[1-9]\d{0,2})(?:[,–-]\d{1,3})*)(?=\s|\Z)"
 )
 _SENTENCE_OPENS = re.compile(rf"{_SPACE}*(?:[\r\n]|\Z|[\"“‘(]?[A-Z])")
@@ -73,10 +74,12 @@ def _labels(text: str) -> Iterator[Edit]:
         return
     turns = Counter(label["name"] for label in labels)
     lines = sum(1 for line in text.splitlines() if line.strip())
-    is_dialogue = len(labels) > 1 and 2 * len(labels) >= lines
+    few_speakers = len(turns) <= max(4, len(labels) / 2)
+    is_dialogue = few_speakers and len(labels) > 1 and 2 * len(labels) >= lines
     for label in labels:
         is_timed = re.search(_TIME, text[label.start() : label.end() + 8])
-        if is_dialogue or is_timed or turns[label["name"]] > 1:
+        is_turn = is_dialogue and not _NUMBERED.fullmatch(label["name"])
+        if is_turn or is_timed or turns[label["name"]] > 1:
             # A turn that breaks off still ends its sentence.
             broke_off = label.start() and not ends_in_stop(
                 text[max(label.start() - 20, 0) : label.start()]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 
 from discourse_core.text.prose import ITEM, Edit, Prose
 
@@ -65,7 +66,7 @@ def _elements(text: str) -> Iterator[tuple[str, int, int]]:
     firsts = [at for at, byte in enumerate(source) if byte >> 6 != 0b10]
     options = Options(sum(Options[f"ENABLE_{name}"] for name in _OPTIONS))
     for event, place in events_with_range(source.decode(), options=options):
-        element = event.get("Start", event) if isinstance(event, dict) else event
+        element: Any = event.get("Start", event) if isinstance(event, dict) else event
         kind = element if isinstance(element, str) else next(iter(element))
         if kind in (*_NOT_PROSE, "Text", "Code", "Item", "HtmlBlock", "InlineHtml"):
             yield kind, bisect_left(firsts, place["start"]), bisect_left(firsts, place["end"])

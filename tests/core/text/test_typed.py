@@ -79,6 +79,8 @@ def test_copied_chinese_is_read_as_clean_chinese(copied, clean):
         "It cost 3.50 or 1,000 at 9:30, see a[1] and m² in Fig.3 The end.",
         "As shown in [3], the range [1, 5] holds. We met in room\n12. Then we left.",
         "Note: we left.\n\nIt rained.\n\nHowever: we came back.\n\nHowever: it was shut.",
+        "它被命名为.45 Auto。",
+        "Step 1: we left.\nStep 2: we came back.",
         "他说：下雨了。\n他说：别去。",
     ],
 )
