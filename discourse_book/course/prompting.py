@@ -11,6 +11,7 @@ from discourse_core.errors import DiscourseError
 from discourse_core.learning.pretrained import best_device, require_extra
 
 BATCH = 16  # prompts at a time
+BRIEFLY = "Answer with one word."  # or a chat model begins a whole sentence
 LEAST_SHARE = 0.01  # of the model's probability, which the options must have between them
 
 
@@ -48,7 +49,7 @@ class LanguageModel:
         """For each text: its position, the pieces written after it, and the first one's scores."""
         chat = chat and not self.two_part and bool(self.tokenizer.chat_template)
         if chat:
-            talks = [[{"role": "user", "content": text}] for text in texts]
+            talks = [[{"role": "user", "content": f"{text}\n{BRIEFLY}"}] for text in texts]
             texts = self.tokenizer.apply_chat_template(
                 talks, tokenize=False, add_generation_prompt=True, enable_thinking=False
             )
@@ -91,8 +92,8 @@ class LanguageModel:
         if chances.sum(axis=1).mean() < LEAST_SHARE:  # scaling those up would only enlarge noise
             raise DiscourseError(
                 f"This model does not begin its reply with an option, but with {opening!r}, so "
-                "its first piece cannot be scored. If it reasons before it answers, choose "
-                "another model. Otherwise, word the prompt to ask for one word."
+                "its first piece cannot be scored. List the options in the prompt or, if the model "
+                "always reasons before it answers, choose another."
             )
         return chances / chances.sum(axis=1, keepdims=True)
 
