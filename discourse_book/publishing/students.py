@@ -83,6 +83,7 @@ def _reworded(markdown: str) -> str:
     'This study has gaps. Run `discourse book`.'
     """
     markdown = re.sub(r" ?[^.\n]*\]\([./\w]*teaching\.md[^)]*\)[^.\n]*\.?", "", markdown)
+    markdown = re.sub(r" ?In the book,[^.\n]*\.", "", markdown)
     return re.sub(r"(?i)\b(the|this|a) book\b", r"\1 study", markdown)
 
 
