@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discourse_core import label, parse
-from discourse_core.text import read_document
+from discourse_core.text import HAN, read_document
 
 CASES = Path(__file__).parents[2] / "cases/text"
 BRIDGE = "The council closed the bridge in March. However, the ferry kept running. As a result, few people were late."
@@ -85,7 +85,7 @@ def test_copied_chinese_is_read_as_clean_chinese(copied, clean):
     ],
 )
 def test_every_character_of_plain_text_is_in_a_token(text):
-    document = read_document(text, "en")
+    document = read_document(text, "zh" if HAN.search(text) else "en")
     assert "".join(document.words) == "".join(text.split()) and not document.omissions
 
 
