@@ -18,6 +18,7 @@ from discourse_book.study.fingerprint import fingerprint
 from discourse_book.study.folders import identity, with_full_paths
 from discourse_book.study.parameters import validate
 from discourse_book.study.shipped import TRAINED_WITH
+from discourse_book.study.speed import read_speed
 from discourse_core.corpora.corpus import Corpus
 from discourse_core.corpora.load import load_corpus, open_corpus
 from discourse_core.corpora.locate import SAMPLE, locate
@@ -116,7 +117,9 @@ def make_plan(options: Options, root: Path = sources.ROOT) -> Plan:
                 seconds = experiment.seconds + (experiment.training if trains else 0)
             if own_files := [f for f in parameters.pop("predictions", ()) if rivals[f] == code]:
                 parameters["predictions"] = own_files
-        key = fingerprint(sources.code_of(notebooks[name]), identity(parameters))
+        cells = sources.code_of(notebooks[name])
+        speeds = read_speed()["systems"] if any("study.speed" in cell for cell in cells) else None
+        key = fingerprint(cells, identity(parameters), speeds)
         given = with_full_paths(parameters)
         plan.jobs.append(Job(name, notebooks[name], given, key, seconds=seconds))
     plan.jobs.sort(key=lambda job: -job.seconds)  # so that all the workers finish together

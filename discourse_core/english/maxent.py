@@ -50,7 +50,9 @@ def _compact(rows: Any) -> csr_matrix:
 
 def probabilities(model: Pipeline, features: Sequence[Mapping[str, str]]) -> NDArray[Any]:
     """Rows × classes. For a classifier that has only scores, such as an SVM, their softmax."""
-    if isinstance(classifier := model[-1], LogisticRegression) and len(classifier.classes_) > 2:
+    classifier = model[-1]
+    indicators = all(isinstance(value, str) for row in features for value in row.values())
+    if indicators and isinstance(classifier, LogisticRegression) and len(classifier.classes_) > 2:
         # On the few rows of one connective, scikit-learn's checks take far longer than the sums.
         sums = np.array([_weights(model, row).sum(axis=1) for row in features])
         return softmax(sums + classifier.intercept_, axis=1)

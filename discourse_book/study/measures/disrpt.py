@@ -24,8 +24,8 @@ def score_rows(rows: Sequence[Instance], predicted: Iterable[str]) -> LabelRepor
 
 
 def score_shipped(corpus: Corpus, rows: Sequence[Instance]) -> LabelReport:
-    """The report of the labels that ``discourse label`` gives the rows."""
-    choice = Choice(corpus.language)
+    """The report of the labels that the shipped ``improved`` system gives the rows."""
+    choice = Choice(corpus.language, "improved")
     seen, _ = training_documents(choice.model(corpus.language), corpus, False)
     if leaked := seen & {row.document for row in rows}:
         raise DiscourseError(
