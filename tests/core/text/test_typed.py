@@ -86,7 +86,8 @@ def test_copied_chinese_is_read_as_clean_chinese(copied, clean):
 )
 def test_every_character_of_plain_text_is_in_a_token(text):
     document = read_document(text, "zh" if HAN.search(text) else "en")
-    assert "".join(document.words) == "".join(text.split()) and not document.omissions
+    written = "".join(text[start:end] for start, end in document.tokens)
+    assert "".join(written.split()) == "".join(text.split()) and not document.omissions
 
 
 def test_names_and_numbers_keep_their_spacing():
