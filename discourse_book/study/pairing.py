@@ -121,7 +121,8 @@ def _worth_showing(a: StoredRun, b: StoredRun) -> list[str]:
     shared = [name for name in a.estimates if name in b.estimates]
     recorded = [name for name, _ in leaves(a.results["values"]) if name in shared]
     main = [name for name in shared if name in (a.results.get("main"), b.results.get("main"))]
-    names, seen = [], set()
+    names: list[str] = []
+    seen = set()
     for name in dict.fromkeys(main + recorded + shared):
         draws = a.estimates[name].draws.tobytes(), b.estimates[name].draws.tobytes()
         if name in recorded:

@@ -18,7 +18,7 @@ from discourse_book.study.fingerprint import PACKAGES, package_digest, short_dig
 from discourse_core.files import file_digest
 from discourse_core.owned import LIST
 
-_INSTALLED = (
+_INSTALLED: tuple[Any, ...] = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     *site.getsitepackages(),
     *(site.getusersitepackages(), *PACKAGES, "/proc", "/sys", "/dev"),
