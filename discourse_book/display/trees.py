@@ -68,7 +68,10 @@ class MarkedTree:
 
     def outline(self) -> Drawing:
         """A line for each node, indented under its parent, so that the tree grows downwards."""
-        thin, thick, labels, ends = [], [], [], []
+        thin: list[str] = []
+        thick: list[str] = []  # drawn over the thin lines, which share their course
+        labels: list[str] = []
+        ends: list[float] = []  # where each line so far stops on the right
 
         def place(node: Node, left: float) -> None:
             y, right = LINE * (len(ends) + 1), left + _width(node)
