@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from kernels import one_kernel
+from warm_kernel import one_kernel
 from writers import write, write_conll, write_hit
 
 from discourse_book.publishing.build import build
