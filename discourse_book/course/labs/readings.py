@@ -87,5 +87,5 @@ def fate_of(reading: Relation, found: Parsed) -> str:
     # A student marks an AltLex's phrase as a connective.
     said = [replace(r, type=EXPLICIT) if r.connective else r for r in found]
     document = read_document(found.text, found.language)
-    [(fate, _)] = fates(ParserReport(Part([document], [[gold]]), [said]))
+    [(fate, _)] = fates(ParserReport(Part([document], [(gold,)]), [said]))
     return fate

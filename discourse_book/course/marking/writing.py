@@ -43,9 +43,12 @@ def written_answers(cells: list[Any], original: list[Any]) -> dict[str, Answer]:
         if own:
             where = f"From cell {', '.join(str(passage.number) for passage in own)}."
         else:
-            where = f'Found nothing by the question "{question.capitalize()}". Look before you give 0.'
+            where = (
+                f'Found nothing by the question "{question.capitalize()}". Look before you give 0.'
+            )
         for stray in strays:
-            where += f'\nSee too cell {stray.number}: "{single_spaced(stray.text)[:60]}"'
+            opening = single_spaced(stray.text)[:60]
+            where += f'\nCell {stray.number} also has text that is not in today\'s lab: "{opening}"'
         answers[question] = Answer("\n".join(passage.text for passage in own), where)
     return answers
 
@@ -59,7 +62,9 @@ def _questions(original: list[Any]) -> dict[int, str]:
     return found
 
 
-def _passages(cells: list[Any], original: list[Any], questions: dict[int, str]) -> Iterator[Passage]:
+def _passages(
+    cells: list[Any], original: list[Any], questions: dict[int, str]
+) -> Iterator[Passage]:
     question = ""
     for number, cell in enumerate(cells, 1):
         at = next((at for at, own in enumerate(original) if is_copy(cell, own)), None)

@@ -149,13 +149,13 @@ def test_a_written_answer_is_found_wherever_it_is_typed(way, keeps_ids):
     answers = written_answers(cells, read_notebook("lab_annotate").cells)
     assert RULE in answers["guideline"].text and not answers["reflection"].text
     assert not re.search("Double-click|Talk through", answers["guideline"].text)
-    assert "See too" not in answers["guideline"].where
+    assert "also has text" not in answers["guideline"].where
 
 
 def test_writing_far_from_any_question_is_pointed_to():
     cells = [*blank_copy("lab_annotate").cells, new_markdown_cell(RULE)]
     text, where = written_answers(cells, read_notebook("lab_annotate").cells)["guideline"]
-    assert not text and f'cell {len(cells)}: "{RULE}"' in where
+    assert not text and f"Cell {len(cells)} also" in where and RULE in where
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="only Linux hands us a process that detaches")
