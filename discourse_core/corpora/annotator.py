@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Origin
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw
@@ -69,7 +69,7 @@ def read_annotator(folder: Path) -> Corpus:
         if LANGUAGES[draft.language].task == "parsing":
             relations = merge_senses(relations)
         document = read_document(first.text, draft.language, name)
-        draft.add(document, relations, Origin(first.path, first.group, layers))
+        draft.add(document, relations, GoldOrigin(first.path, first.group, layers))
     add_instances(draft)
     return draft.finish()
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from discourse_core.corpora.corpus import TYPES, Corpus, Origin
+from discourse_core.corpora.corpus import TYPES, Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw
@@ -55,7 +55,7 @@ def read_conll(folder: Path) -> Corpus:
             found[document.id].append(Relation(record.type, senses, arg1, arg2, connective, line))
         for name, document in documents.items():
             whole = keep_whole(found[name], document.text, path, draft, by_token=True)
-            draft.add(document, whole, Origin(path, split.name))
+            draft.add(document, whole, GoldOrigin(path, split.name))
     draft.find_language([document.text for document in draft.documents.values()])
     add_instances(draft)
     return draft.finish()

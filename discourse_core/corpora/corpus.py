@@ -65,7 +65,7 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Origin:
+class GoldOrigin:
     """Where a document's gold was read, so that a message can give the place."""
 
     file: Path = Path()
@@ -101,7 +101,7 @@ class Corpus:
     source: Literal["open", "sample", "user"] = "user"
     format: str = ""
     digest: str = ""
-    origins: Mapping[str, Origin] = field(default_factory=dict)
+    origins: Mapping[str, GoldOrigin] = field(default_factory=dict)
 
     # What was noticed on the way.
     warnings: tuple[str, ...] = ()  # damage, each with its place

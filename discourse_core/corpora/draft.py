@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from discourse_core.corpora.corpus import Corpus, Instance, Origin
+from discourse_core.corpora.corpus import Corpus, GoldOrigin, Instance
 from discourse_core.document import Document, Relation
 from discourse_core.errors import DiscourseError
 from discourse_core.text import find_language
@@ -24,7 +24,7 @@ class Draft:
     instances: list[Instance] = field(default_factory=list)
     disrpt: list[Instance] = field(default_factory=list)
     splits: dict[str, list[str]] = field(default_factory=dict)
-    origins: dict[str, Origin] = field(default_factory=dict)
+    origins: dict[str, GoldOrigin] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     codes: Counter[str] = field(default_factory=Counter)
@@ -35,7 +35,7 @@ class Draft:
         sample = "\n".join(text[: 50_000 // len(chosen)] for text in chosen)
         self.language = find_language(sample, self.name, "Give a corpus in one of those.")
 
-    def add(self, document: Document, relations: Iterable[Relation], origin: Origin) -> None:
+    def add(self, document: Document, relations: Iterable[Relation], origin: GoldOrigin) -> None:
         if document.id in self.documents:
             raise DiscourseError(
                 f"{origin.file}: document {document.id} is also in "

@@ -7,7 +7,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from discourse_core.corpora.annotator import merge_senses, read_relations
-from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.corpus import Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.offsets import keep_whole, read_raw
 from discourse_core.document import Document, Span, touched, without_spaces
@@ -52,7 +52,7 @@ def _read_document(folder: Path, name: str, draft: Draft) -> None:
     spaced = _find_words(document.words, text, 0, str(folder / RAW / name))
     whole = keep_whole(relations, text, folder / GOLD / name, draft)
     moved = [r.with_spans(lambda spans: document.spans(touched(spaced, spans))) for r in whole]
-    draft.add(document, moved, Origin(folder / GOLD / name))
+    draft.add(document, moved, GoldOrigin(folder / GOLD / name))
 
 
 def read_syntax(folder: Path, name: str) -> Document:

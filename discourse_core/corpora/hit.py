@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from discourse_core.corpora.annotator import read_spans
-from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.corpus import Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.offsets import keep_whole, read_raw, report_misses
@@ -105,7 +105,7 @@ def read_hit(folder: Path) -> Corpus:
             missed = [r.line for block, r in read if not _matches(block["arg1"], r.arg1, text)]
             report_misses(missed, len(relations), path, draft)
             whole = keep_whole(relations, text, path, draft, by_token=True)
-            draft.add(read_document(text, draft.language, path.stem), whole, Origin(path))
+            draft.add(read_document(text, draft.language, path.stem), whole, GoldOrigin(path))
     add_instances(draft)
     return draft.finish()
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, Instance, Origin
+from discourse_core.corpora.corpus import LEFT_OUT, TYPES, Corpus, GoldOrigin, Instance
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.headers import Cells, column_name
 from discourse_core.corpora.senses import has_class, spell, split_senses
@@ -111,4 +111,4 @@ def _add_document(draft: Draft, name: str, rows: Sequence[Labelled], path: Path)
         relations.append(
             Relation(instance.type or "Implicit", (sense,), arg1, arg2, (), instance.line)
         )
-    draft.add(read_document(text, draft.language, name), relations, Origin(path, path.stem))
+    draft.add(read_document(text, draft.language, name), relations, GoldOrigin(path, path.stem))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from discourse_core.corpora.annotator import merge_senses, read_spans
 from discourse_core.corpora.conll import PARSES, RELATIONS, find_file
-from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus, Origin
+from discourse_core.corpora.corpus import CORRECTED, LEFT_OUT, TYPES, Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.load import corpus_digest, load_corpus, prepare
@@ -77,7 +77,9 @@ def load_any(
             )
         relations = list(_relations(own, text, file, draft))
         relations = keep_whole(relations, text, file, draft, by_token=True)
-        draft.add(read_document(text, draft.language, name), merge_senses(relations), Origin(file))
+        draft.add(
+            read_document(text, draft.language, name), merge_senses(relations), GoldOrigin(file)
+        )
     add_instances(draft)
     draft.splits = {"train": list(draft.documents)}  # corrections are made to be learned from
     corpus = draft.finish(format=CORRECTED, digest=corpus_digest(file))

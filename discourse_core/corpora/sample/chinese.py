@@ -3,7 +3,7 @@
 import random
 import re
 
-from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.corpus import Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.instances import add_instances
 from discourse_core.corpora.sample import read_topics
@@ -32,6 +32,6 @@ def chinese_sample() -> Corpus:
             arg1, arg2, connective = map(tuple, spans.values())
             kind = "Explicit" if connective else "Implicit"
             relations.append(Relation(kind, (sense,), arg1, arg2, connective, line))
-        draft.add(read_document(text, CHINESE.code, f"sample{talk:02}"), relations, Origin())
+        draft.add(read_document(text, CHINESE.code, f"sample{talk:02}"), relations, GoldOrigin())
     add_instances(draft)
     return draft.finish(source="sample")

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
-from discourse_core.corpora.corpus import Corpus, Origin
+from discourse_core.corpora.corpus import Corpus, GoldOrigin
 from discourse_core.corpora.draft import Draft
 from discourse_core.corpora.sample import read_topics
 from discourse_core.document import Document, Relation, Span
@@ -136,6 +136,6 @@ def english_sample() -> Corpus:
                 if kind == "Explicit":
                     marker = document.spans(document.trim(document.indices(marker)))
                 relations.append(Relation(kind, (sense,), arg1, arg2, marker, line))
-            draft.add(document, relations, Origin())
+            draft.add(document, relations, GoldOrigin())
             draft.splits.setdefault(split, []).append(document.id)
     return draft.finish(source="sample")

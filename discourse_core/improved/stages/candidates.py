@@ -64,23 +64,23 @@ class Conventions:
         )
 
 
-class Options(NamedTuple):
+class EndOptions(NamedTuple):
     """Where one end of an argument may lie. Both arrays are anchors × options."""
 
     gaps: Array
     priors: Array
 
 
-def only(gaps: Array, prior: Array | float = 0.0, where: Array | bool = True) -> Options:
+def only(gaps: Array, prior: Array | float = 0.0, where: Array | bool = True) -> EndOptions:
     """One option for each anchor."""
-    return Options(gaps[:, None], np.where(where, prior + np.zeros(len(gaps)), NEVER)[:, None])
+    return EndOptions(gaps[:, None], np.where(where, prior + np.zeros(len(gaps)), NEVER)[:, None])
 
 
-def either(*options: Options) -> Options:
-    return Options(*map(np.hstack, zip(*options, strict=True)))
+def either(*options: EndOptions) -> EndOptions:
+    return EndOptions(*map(np.hstack, zip(*options, strict=True)))
 
 
-def nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> Options:
+def nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> EndOptions:
     """The sentence's edge on one side of the gaps ``at``, then the likeliest gaps on that side."""
     edge = words.start.take(at, mode="clip") if side == LEFT else words.stop[at - 1]
     if not count:
@@ -91,10 +91,10 @@ def nearby(words: Words, odds: Array, at: Array, side: int, count: int) -> Optio
     scores = np.where((side * (edge[:, None] - gaps) > 0) & (scores > FLOOR), scores, NEVER)
     best = np.argsort(DISTANCE_COST * steps - scores, axis=1, kind="stable")[:, :count]
     anchors = np.arange(len(at))[:, None]
-    return either(only(edge), Options(gaps[anchors, best], log_expit(scores[anchors, best])))
+    return either(only(edge), EndOptions(gaps[anchors, best], log_expit(scores[anchors, best])))
 
 
-def combine(*ends: Options) -> tuple[Array, Array, list[Array]]:
+def combine(*ends: EndOptions) -> tuple[Array, Array, list[Array]]:
     """Every hopeful way to take one option for each end: its anchor, its prior, and its gaps."""
     anchor, prior = np.arange(len(ends[0].gaps)), np.zeros(len(ends[0].gaps))
     gaps: list[Array] = []
@@ -120,19 +120,23 @@ def _by_anchor(groups: Sequence[Candidates]) -> Candidates:
     return found[np.argsort(found.anchor, kind="stable")]
 
 
-def _arg2_ends(words: Words, odds: Boundaries, marker: Connectives) -> tuple[Options, Options]:
+def _arg2_ends(
+    words: Words, odds: Boundaries, marker: Connectives
+) -> tuple[EndOptions, EndOptions]:
     """Where the Arg2 of each connective may start, and where it may stop."""
     # It starts at the connective, at its later part, or earlier if the connective is an adverb.
     # The likelier a split at the connective itself, the less likely that is.
     gaps, priors = nearby(words, np.maximum(odds.opens, odds.splits), marker.start, LEFT, count=2)
     split = np.exp(log_expit(odds.splits[marker.start]))[:, None]
-    earlier = Options(gaps, np.where(gaps < marker.start[:, None], priors - 1 - split * 3, NEVER))
+    earlier = EndOptions(
+        gaps, np.where(gaps < marker.start[:, None], priors - 1 - split * 3, NEVER)
+    )
     starts = either(only(marker.start), only(marker.later_start, where=marker.paired), earlier)
     # It stops at a later boundary, beside the later part, or at the connective, as with 的时候.
     gaps, priors = nearby(words, odds.any, marker.stop, RIGHT, count=5)
     beside = (gaps == marker.later_start[:, None]) | (gaps == marker.later_stop[:, None])
     stops = either(
-        Options(gaps, np.where(beside & marker.paired[:, None], NEVER, priors)),
+        EndOptions(gaps, np.where(beside & marker.paired[:, None], NEVER, priors)),
         only(marker.later_start, where=marker.paired),
         only(marker.stop, log_expit(odds.any[marker.stop]), marker.stop < words.stop[marker.start]),
         only(marker.later_stop, where=marker.paired),

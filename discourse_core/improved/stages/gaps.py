@@ -39,7 +39,7 @@ TEMPLATES = listed("""
 """)
 
 
-class Gaps:
+class WordGaps:
     """Facts about the gap before each word, and the one after the last.
 
     A "pause" is a gap with punctuation or a sentence's edge, and a clause runs from one to the next.

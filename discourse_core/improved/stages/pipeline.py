@@ -19,7 +19,7 @@ from discourse_core.improved.stages.candidates import (
 )
 from discourse_core.improved.stages.configuration import CLAUSE_BASED, SENTENCE_BASED, Configuration
 from discourse_core.improved.stages.connectives import ConnectiveFinder
-from discourse_core.improved.stages.gaps import Gaps
+from discourse_core.improved.stages.gaps import WordGaps
 from discourse_core.improved.stages.gold import Placed, matches
 from discourse_core.improved.stages.pointers import GapPointers, held_out_candidates
 from discourse_core.improved.stages.senses import SenseLabeller
@@ -86,7 +86,7 @@ class Stages:
 
         given, pointers = Connectives.of(parts_of(item.connective) for item in explicit), None
         if configuration.grows_candidates:
-            gaps = Gaps(*analysis)
+            gaps = WordGaps(*analysis)
             pointers = GapPointers.fit(gaps, gold, seen=np.ones(words.size, bool))
             marked, unmarked = held_out_candidates(gaps, gold, given)
         else:
@@ -124,7 +124,7 @@ class Stages:
         """The candidates for the connectives, or for the gaps."""
         words, odds, connectives = analysis
         if self.pointers:
-            gaps = Gaps(words, odds, connectives)
+            gaps = WordGaps(words, odds, connectives)
             anchors = connectives if explicit else Connectives.absent(gaps.splits)
             return self.pointers.grow(gaps, anchors, self.pointers.floor)
         if explicit:

@@ -39,7 +39,7 @@ import numpy as np
 from scipy.special import log_expit
 
 from discourse_core.improved.stages.candidates import LEFT, NEVER, RIGHT
-from discourse_core.improved.stages.gaps import NONE, Gaps
+from discourse_core.improved.stages.gaps import NONE, WordGaps
 from discourse_core.improved.stages.gold import Placed, connectives_of
 from discourse_core.improved.stages.spans import Candidates, CandidateSet, Connectives, parts_of
 from discourse_core.learning.arrays import Array, Columns, take
@@ -57,7 +57,7 @@ PARSING_FLOOR = -6.3  # the log probability that a candidate needs
 TRAINING_FLOOR = -5.0  # one under this seldom wins, so the rankers train without those
 
 
-def _options(gaps: Gaps, step: str, way: Columns, marker: Connectives) -> tuple[Array, Array]:
+def _options(gaps: WordGaps, step: str, way: Columns, marker: Connectives) -> tuple[Array, Array]:
     """For each way so far: the gap that the step points from, and those that it may point to."""
     split = way["split"]
     if step == "split":
@@ -80,7 +80,7 @@ def _options(gaps: Gaps, step: str, way: Columns, marker: Connectives) -> tuple[
     return split, gaps.beyond(np.maximum(split, marker.later_stop - 1), RIGHT, pauses=10, others=3)
 
 
-def _gold_way(gaps: Gaps, item: Placed) -> tuple[int, ...]:
+def _gold_way(gaps: WordGaps, item: Placed) -> tuple[int, ...]:
     """A gold relation's gap for each step. A connective joins the argument that it touches."""
     (start, earlier_stop), (split, stop) = sorted((a[0], a[-1] + 1) for a in (item.arg1, item.arg2))
     for first, last in parts_of(item.connective) if len(item.connective) else ():
@@ -107,7 +107,7 @@ class GapPointers:
     inverse_temperature: float = 0.85
 
     @classmethod
-    def fit(cls, gaps: Gaps, gold: Sequence[Placed], seen: Array) -> GapPointers:
+    def fit(cls, gaps: WordGaps, gold: Sequence[Placed], seen: Array) -> GapPointers:
         """Learn from the relations in the words that the mask ``seen`` picks."""
         gold = [item for item in gold if seen[item.arg2[0]]]
         ways = np.array([_gold_way(gaps, item) for item in gold], int).reshape(-1, len(STEPS))
@@ -126,7 +126,7 @@ class GapPointers:
         anchors, _ = Linear.fit(gaps.describe(np.zeros_like(at), at, at), used, c=0.03, min_count=3)
         return cls(anchors, steps, floor=PARSING_FLOOR, cap=50, inverse_temperature=1)
 
-    def grow(self, gaps: Gaps, marker: Connectives, floor: float) -> CandidateSet:
+    def grow(self, gaps: WordGaps, marker: Connectives, floor: float) -> CandidateSet:
         """The candidates whose log probability is over the floor.
 
         Each row of ``marker`` is an anchor. Either all have a connective, or none has.
@@ -172,7 +172,9 @@ class GapPointers:
         worded = np.flatnonzero(np.minimum(*found.sizes()) > 0)
         return CandidateSet(found, numbers).take(worded)
 
-    def point(self, model: Linear, gaps: Gaps, form: Array, origin: Array, options: Array) -> Array:
+    def point(
+        self, model: Linear, gaps: WordGaps, form: Array, origin: Array, options: Array
+    ) -> Array:
         """The log probability of each option, among those of its row."""
         row, option = np.nonzero(options != NONE)
         scores = model.scores(gaps.describe(form[row], origin[row], options[row, option])).ravel()
@@ -185,7 +187,7 @@ class GapPointers:
 
 
 def held_out_candidates(
-    gaps: Gaps, gold: Sequence[Placed], given: Connectives
+    gaps: WordGaps, gold: Sequence[Placed], given: Connectives
 ) -> Iterator[CandidateSet]:
     """To train the rankers: candidates for the given connectives, and then for the gaps.
 

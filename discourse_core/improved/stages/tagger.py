@@ -97,7 +97,7 @@ def _function(words: Words) -> Features:
     return Features(words.size, columns, FUNCTION)
 
 
-class Step(NamedTuple):
+class TaggingStep(NamedTuple):
     column: str  # of ``Words``, to fill
     describe: Callable[[Words], Features]
     c: float
@@ -106,9 +106,9 @@ class Step(NamedTuple):
 
 
 STEPS = (
-    Step("tag", _spelling, c=0.12, min_count=2, min_share=0.0002),
-    Step("tag", _neighbours, c=0.05, min_count=3, min_share=0.0002),
-    Step("label", _function, c=0.05, min_count=4, min_share=0.002),
+    TaggingStep("tag", _spelling, c=0.12, min_count=2, min_share=0.0002),
+    TaggingStep("tag", _neighbours, c=0.05, min_count=3, min_share=0.0002),
+    TaggingStep("label", _function, c=0.05, min_count=4, min_share=0.002),
 )
 
 

@@ -11,7 +11,7 @@ from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.parser import train_parser
 from discourse_core.improved.stages import pointers
 from discourse_core.improved.stages.candidates import LEFT, RIGHT, Conventions
-from discourse_core.improved.stages.gaps import FLOOR, NONE, Gaps
+from discourse_core.improved.stages.gaps import FLOOR, NONE, WordGaps
 from discourse_core.improved.stages.spans import Connectives
 from discourse_core.parsing import storage
 from discourse_core.text import read_document
@@ -81,7 +81,7 @@ def test_odd_texts_alone_and_in_a_batch(parser):
 
 @pytest.mark.parametrize("side", [LEFT, RIGHT])
 def test_the_gaps_beyond_a_gap(analysis, side):
-    words, gaps = analysis.words, Gaps(*analysis)
+    words, gaps = analysis.words, WordGaps(*analysis)
     origins = np.arange(words.size + 1)
     for at, options in zip(origins, gaps.beyond(origins, side, pauses=3, others=2), strict=True):
         way = []
@@ -96,7 +96,7 @@ def test_the_gaps_beyond_a_gap(analysis, side):
 
 @pytest.mark.parametrize("explicit", [True, False])
 def test_growing_all_candidates_at_once(parser, analysis, explicit):
-    model, gaps, floor = parser.stages.pointers, Gaps(*analysis), -4
+    model, gaps, floor = parser.stages.pointers, WordGaps(*analysis), -4
     anchors = (analysis.connectives if explicit else Connectives.absent(gaps.splits))[np.arange(6)]
     found, numbers = model.grow(gaps, anchors, floor)
 

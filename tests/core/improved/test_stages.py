@@ -8,7 +8,7 @@ from scipy.special import log_expit
 
 from discourse_core.improved.stages import candidates, ranking
 from discourse_core.improved.stages.boundaries import Boundaries
-from discourse_core.improved.stages.candidates import LEFT, RIGHT, Conventions, Options
+from discourse_core.improved.stages.candidates import LEFT, RIGHT, Conventions, EndOptions
 from discourse_core.improved.stages.gold import as_candidates, matches, place
 from discourse_core.improved.stages.spans import Connectives, parts_of
 from discourse_core.improved.stages.words import Words, count
@@ -97,7 +97,8 @@ def test_nearby_gaps(words, odds, side):
 def test_combining_options():
     random = np.random.default_rng(0)
     ends = [
-        Options(random.integers(99, size=(5, n)), -random.exponential(4, (5, n))) for n in (2, 4, 3)
+        EndOptions(random.integers(99, size=(5, n)), -random.exponential(4, (5, n)))
+        for n in (2, 4, 3)
     ]
     expected = []
     for anchor in range(5):
