@@ -36,6 +36,8 @@ parts:
       - file: notebooks/zh_parsing
       - file: notebooks/zh_encoder
       - file: notebooks/en_encoder
+        sections:
+          - file: notebooks/en_small
       - file: notebooks/zh_network
       - file: book/speed
   - caption: Do it yourself

@@ -37,7 +37,11 @@ WITHOUT_SEED = frozenset(
     scan_recall score_classes score_clauses score_fold score_rows score_rules score_shipped
     sense_accuracy sense_loss sharing_a_sentence usual_answer""".split()
 )
-REWRITTEN = {"filter_loss(train, drops, seed)": "filter_loss(train, SentenceFilter(drops=drops))"}
+REWRITTEN = {
+    "filter_loss(train, drops, seed)": "filter_loss(train, SentenceFilter(drops=drops))",
+    'load_parser("en")': 'load_parser("en", "improved")',  # which was the default
+    'SHIPPED / "en-frozen.npz"': "encoders.FROZEN_PARSER",
+}
 
 _FROM_IMPORT = re.compile(
     r"^([ \t]*)from +(discourse_core[\w.]*) +import *(\([^)]*\)|\w[\w \t,]*\w|\w)", re.MULTILINE

@@ -27,6 +27,7 @@ SYSTEMS = {
     r"^our rerun|^(the )?paper": (ORANGE, "s"),
     r"frozen": ("#7fcdb0", "d"),
     r"^(ours \+ )?encoder|^fine-tuned": (GREEN, "D"),
+    r"^small": ("#8c510a", "h"),
     r"^improved|^ours": (BLUE, "o"),
     r"^prompt": (PINK, "P"),
 }

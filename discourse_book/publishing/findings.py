@@ -16,13 +16,19 @@ Values = Mapping[str, Mapping[str, Any]]  # each experiment's recorded values
 
 # What users get comes first. A place is an experiment, and then the keys within its values.
 TASKS = {
-    "English, raw text, test": {"improved": "en_raw parser test", "encoder": "en_encoder raw test"},
+    "English, raw text, test": {
+        "improved": "en_raw parser test",
+        "small": "en_small raw test",
+        "encoder": "en_encoder raw test",
+    },
     "English, raw text, unseen genres": {
         "improved": "en_raw parser blind",
+        "small": "en_small raw blind",
         "encoder": "en_encoder raw blind",
     },
     "Chinese, raw text, last fold": {
         "improved": "zh_parsing strict_last_fold",
+        "small": "zh_parsing small_last_fold",
         "encoder": "zh_network strict_last_fold",
     },
     "English, syntax given, test": {
@@ -43,7 +49,7 @@ TASKS = {
         "encoder": "zh_encoder accuracy fine",
     },
 }
-SYSTEMS = ("our rerun", "improved", "encoder")
+SYSTEMS = ("our rerun", "improved", "small", "encoder")
 HEADLINES = {
     "zh_coarse": "Chinese classes, weighted F1",
     "zh_fine": "Chinese subtypes, weighted F1",
@@ -92,7 +98,7 @@ def scoreboard(values: Values) -> dict[str, dict[str, Any]]:
     """Each system's score on each task, as series to plot."""
     board = {
         system: {task: own[system][1] for task, own in _tasks(values).items() if system in own}
-        for system in ("improved", "encoder", "our rerun", "baseline")
+        for system in ("improved", "small", "encoder", "our rerun", "baseline")
     }
     return {system: scores for system, scores in board.items() if scores}
 

@@ -33,9 +33,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--language", choices=tuple(LANGUAGES), help="with no corpus, train this language alone")
     add_system(parser)
+    parser.set_defaults(
+        system=None
+    )  # so that the next three options can stand for --system encoder
     add("--encoder", metavar="NAME", help="a Hugging Face model or a folder, for --system encoder")
-    add("--start", metavar="FILE", help='fine-tune this encoder model further, or "shipped"')
-    add("--epochs", type=positive, help="passes over the corpus, for --system encoder")
+    add("--start", metavar="FILE", help='train this network further, or "shipped"')
+    add("--epochs", type=positive, help="passes over the corpus, for a network")
     add("--seed", type=int, default=0)
     add("--force", action="store_true", help="replace an existing model file")
     add_splits(parser)
@@ -44,12 +47,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from discourse_core.corpora.combine import training_corpus
     from discourse_core.parsing.storage import save_model
-    from discourse_core.parsing.systems import SYSTEMS
+    from discourse_core.parsing.systems import DEFAULT, SYSTEMS
 
     own = {name: value for name in ("encoder", "start", "epochs") if (value := vars(options)[name])}
     if options.encoder and options.start:
         raise DiscourseError("A model brings its own encoder. Give --encoder or --start, not both.")
-    system = SYSTEMS["encoder" if own else options.system]
+    system = SYSTEMS[options.system or ("encoder" if own else DEFAULT)]
+    if unused := [name for name in own if name not in system.options]:
+        raise DiscourseError(f"--system {system.name} takes no --{unused[0]}. Leave it out.")
     named = options.corpora or [OPEN]
     both = set(named) <= {OPEN, SAMPLE} and not options.language
     to_file = options.out.suffix == ".npz"

@@ -86,7 +86,7 @@ def _decode_chunk(runtime: Runtime, read: States, anchors: Sequence[Anchor]) -> 
     )
     [senses] = runtime.run("name_senses", near.states, near.meanings, words, kinds, pairs)
 
-    for at in np.flatnonzero(valid):
+    for at in np.flatnonzero(valid).tolist():
         anchor = anchors[at]
         explicit = anchor.kind == EXPLICIT
         tagged = (np.flatnonzero(in_connective[at]) + anchor.word - BEFORE).tolist()

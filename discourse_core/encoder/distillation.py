@@ -1,6 +1,7 @@
 """Make the small parser: a fine-tuned network teaches it, on gold relations and on plain text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch import nn
@@ -20,19 +21,17 @@ from discourse_core.encoder.transfer import transfer_set
 from discourse_core.encoder.vocabulary import Vocabulary
 from discourse_core.learning.pretrained import Base, load_pretrained
 
+WIDTH = 256  # pieces that it parses at once; more are slower, and no better on dev
+
 
 def distil(
     teacher: NetworkParser,
     encoder: str,
     part: Part,
     plain: Sequence[Document],
-    held_out: Part,
     recipe: Recipe = STUDENT,
-) -> SmallParser:
-    """Train a small pretrained ``encoder`` on the gold of ``part`` and the teacher's view of ``plain``.
-
-    Its probabilities are calibrated on ``held_out``, which the teacher must not have trained on.
-    """
+) -> Network:
+    """Train a small pretrained ``encoder`` on the gold of ``part`` and the teacher's view of ``plain``."""
     taught = list(transfer_set(teacher, plain))
     torch.manual_seed(recipe.seed)
     base = Base(encoder, layers=recipe.layers)
@@ -42,12 +41,19 @@ def distil(
     for _ in trainer.epochs():
         pass
     student.load_learned(trainer.average)
+    return student
+
+
+def as_parser(
+    student: Network, teacher: NetworkParser, held_out: Part, quantise: bool = True
+) -> SmallParser:
+    """Its probabilities are calibrated on ``held_out``, which neither network may have trained on."""
     parser = SmallParser(
         language=teacher.language,
         senses=teacher.senses,
         style=teacher.style,
-        vocabulary=student.vocabulary,
-        graphs=export(student),
+        vocabulary=replace(student.vocabulary, width=min(WIDTH, student.vocabulary.width)),
+        graphs=export(student, quantise),
         configuration=student.encoder.config.to_json_string(),
     )
     return calibrated(parser, held_out)

@@ -13,6 +13,7 @@ import torch
 import transformers
 from onnx.numpy_helper import to_array
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from torch import Tensor, nn
 
 from discourse_core.encoder.heads import SIZE
@@ -35,7 +36,7 @@ class Product(nn.Module):
         return inputs @ self.matrix + self.bias
 
 
-class Step(nn.Module):
+class Traced(nn.Module):
     def __init__(self, network: Network, step: Callable[..., Any]) -> None:
         super().__init__()
         self.network, self.step = network, step
@@ -54,14 +55,14 @@ def export(network: Network, quantise: bool = True) -> Graphs:
     with TemporaryDirectory() as folder:
         for name, example in _examples(network.encoder.config.hidden_size).items():
             path = Path(folder, name)
-            _trace(Step(network, STEPS[name]).eval(), example, path)
+            _trace(Traced(network, STEPS[name]).eval(), example, path)
             if quantise:
                 _quantise(path)
             graphs[name] = path.read_bytes()
     return Graphs(**graphs)
 
 
-def _trace(step: Step, example: tuple[Tensor, ...], path: Path) -> None:
+def _trace(step: Traced, example: tuple[Tensor, ...], path: Path) -> None:
     inputs = [f"input{at}" for at in range(len(example))]
     outputs = [f"output{at}" for at in range(len(step(*example)))]
     with warnings.catch_warnings(action="ignore"):  # of checks on shapes, which are not traced
@@ -94,12 +95,14 @@ def _examples(size: int) -> dict[str, tuple[Tensor, ...]]:
 
 def _quantise(path: Path) -> None:
     """Round each large matrix to whole numbers, with a scale for each column."""
-    graph = onnx.load(path).graph
+    model = onnx.load(path)
+    add_pre_process_metadata(model)  # or it advises a step that would rename the weights
+    graph = model.graph
     large = {w.name for w in graph.initializer if to_array(w).size >= LARGE}
     nodes = [node.name for node in graph.node if large.intersection(node.input)]
     # With all 8 bits, a processor that lacks VNNI overflows; reduce_range uses 7.
     quantize_dynamic(
-        path,
+        model,
         path,
         ["MatMul", "Gather"],
         per_channel=True,

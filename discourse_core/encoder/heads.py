@@ -76,7 +76,7 @@ class Pointers(nn.Module):
 
     def forward(self, tokens: Tokens, anchors: Tensor, kinds: Tensor) -> Pointed:
         around = anchors[:, None] + torch.arange(-BEFORE, AFTER + 1, device=anchors.device)
-        places = around.clamp(0, len(tokens.text) - 1)
+        places = around.clamp(0, tokens.text.shape[0] - 1)  # len() would be traced as a constant
         allowed = (places == around) & (tokens.text[places] == tokens.text[anchors, None])
 
         query = self.query(rows(tokens.states, anchors) + rows(self.kind, kinds))

@@ -22,7 +22,7 @@ def to_relation(
         _argument(document, arg1, cut_out.union(arg2), style),
         _argument(document, arg2, cut_out, style),
         document.spans(connective),
-    )
+    ).in_text(document.text)
 
 
 def with_sense(relation: Relation, sense: str, probability: float) -> Relation:

@@ -68,11 +68,8 @@ def spell(document: Document, vocabulary: Vocabulary) -> Spelling:
 def _plain_text(document: Document) -> tuple[str, Array, Array]:
     """The tokens with a space wherever the text has a gap, and where each starts and ends."""
     words = [word[:LONGEST_WORD] for word in document.words]
-    gaps = [
-        before.end < after.start
-        for before, after in zip(document.tokens, document.tokens[1:], strict=False)
-    ]
-    spaced = [f" {word}" if gap else word for gap, word in zip([False, *gaps], words, strict=True)]
+    pairs = zip(document.space_before, words, strict=True)
+    spaced = [f" {word}" if space else word for space, word in pairs]
     ends = np.cumsum([len(word) for word in spaced])
     text = "".join(spaced).translate(_PLAIN)
     return simplify(text) if HAN.search(text) else text, ends - [len(w) for w in words], ends

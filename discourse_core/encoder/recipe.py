@@ -26,3 +26,5 @@ FURTHER = Recipe(epochs=4, adapter_rate=2e-4, head_rate=2e-4)
 STUDENT = Recipe(
     epochs=3, layers=6, batch=1000, adapter_rate=3e-4, head_rate=5e-4, dropout=0, side_weight=0
 )
+# For going on from the small network.
+SMALL_FURTHER = Recipe(epochs=4, adapter_rate=2e-5, head_rate=2e-4, dropout=0.1, side_weight=0)

@@ -17,7 +17,9 @@ from discourse_core.encoder.targets import Crop, Example, make_batches
 from discourse_core.encoder.transfer import Taught
 
 FOLLOWED = 0.1  # the teacher's chance of an anchor, above which its arguments and sense are taught
-STATE_WEIGHT = 0.5  # of the distance between the two networks' states, beside the heads' losses
+# The weight of the distance between the two networks' states, beside the heads' losses. It leads in
+# the first third of the training, and then gives way to what the parser is for.
+EARLY, LATE = 4, 0.5
 HEADS = ("recurrent", "anchors", "pointers", "judge", "senses")  # of one size in both networks
 
 
@@ -28,7 +30,7 @@ def distillation_loss(student: Network, seen: Tokens, teacher: Network, given: T
     """
     is_word = (seen.text >= 0)[:, None]
     with torch.no_grad():
-        anchor_chances = teacher.anchors(given.states).float().sigmoid() * is_word
+        anchor_chances = teacher.anchors(given.states).float().sigmoid().masked_fill(~is_word, 0)
     odds = student.anchors(seen.states).float()
     loss = binary_cross_entropy_with_logits(odds, anchor_chances, is_word, reduction="sum")
     anchors, kinds = (anchor_chances > FOLLOWED).nonzero().unbind(1)
@@ -38,7 +40,7 @@ def distillation_loss(student: Network, seen: Tokens, teacher: Network, given: T
     with torch.no_grad():
         wanted = teacher.pointers(given, anchors, kinds)
         pairs, scores = best_pairs(wanted)
-        invalid = NEVER * (scores < NEVER / 2)
+        invalid = torch.where(scores < NEVER / 2, NEVER, 0)
         verdicts = teacher.judge(given, anchors, pairs) + invalid
         pair = pairs[torch.arange(len(pairs)), (scores + verdicts).argmax(-1)]
         senses = teacher.senses(given, anchors, kinds, pair)
@@ -64,11 +66,11 @@ def cross_entropy(said: Tensor, wanted: Tensor) -> Tensor:
 def state_loss(seen: Tokens, given: Tokens) -> Tensor:
     """How far the student's states lie from the teacher's, which teaches something at every word."""
     words = seen.text >= 0
-    distance = sum(
+    of_states, of_meanings = (
         mse_loss(own[words].float(), wanted[words], reduction="sum") / wanted.square().mean()
         for own, wanted in ((seen.states, given.states), (seen.meanings, given.meanings))
     )
-    return distance / seen.states.shape[1]
+    return (of_states + of_meanings) / seen.states.shape[1]
 
 
 class Distiller(Trainer):
@@ -102,6 +104,10 @@ class Distiller(Trainer):
         batches = super().batches(random) + make_batches(crops, self.recipe.batch, random)
         return [batches[at] for at in random.permutation(len(batches))]
 
+    def step(self, batch: Sequence[Crop], done: float, random: np.random.Generator) -> Tensor:
+        self.state_weight = EARLY if done < 1 / 3 else LATE
+        return super().step(batch, done, random)
+
     def losses(self, batch: Sequence[Crop], random: np.random.Generator) -> tuple[Tensor, Tensor]:
         if batch[0].example.document not in self.plain:
             return super().losses(batch, random)
@@ -110,4 +116,4 @@ class Distiller(Trainer):
         states, meanings = pad_sequence(saved, True).flatten(0, 1).to(self.device).float().unbind(1)
         given = seen._replace(states=states, meanings=meanings)
         loss = distillation_loss(self.network, seen, self.teacher, given)
-        return loss, loss + STATE_WEIGHT * state_loss(seen, given)
+        return loss, loss + self.state_weight * state_loss(seen, given)

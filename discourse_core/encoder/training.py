@@ -16,7 +16,7 @@ from discourse_core.encoder.pointing import PointingParser
 from discourse_core.encoder.recipe import Recipe
 from discourse_core.encoder.targets import make_examples, make_target
 from discourse_core.errors import DiscourseError
-from discourse_core.improved.stages.calibration import Calibration, Marked
+from discourse_core.improved.stages.calibration import Calibration, Guesses
 from discourse_core.improved.stages.output import Style
 from discourse_core.learning.pretrained import as_base, load_pretrained, require_extra
 from discourse_core.text.languages import get_language
@@ -102,13 +102,13 @@ def calibrated(parser: Kind, part: Part) -> Kind:
             accepted[_arguments(document, relation)].update(relation.senses)
         guesses += [(each, r.sense in accepted[_arguments(document, r)]) for r, each in found]
 
-    def marked(explicit: bool) -> Marked:
+    def marked(explicit: bool) -> Guesses:
         own = [(evidence, right) for evidence, right in guesses if evidence.explicit == explicit]
         right = np.array([right for _, right in own], bool)
-        return Marked(as_columns([evidence for evidence, _ in own]), right)
+        return Guesses(as_columns([evidence for evidence, _ in own]), right)
 
     calibration = Calibration.learn(INPUTS, marked(True), marked(False), len(part.flat()))
-    if calibration.explicit is None and calibration.non_explicit is None:
+    if calibration.explicit is None or calibration.non_explicit is None:
         return parser
     return replace(parser, calibration=calibration)
 

@@ -48,14 +48,14 @@ class Pretrained(NamedTuple):
     base: Base  # pinned
 
 
-def require_extra() -> Any:
+def require_extra(message: str = 'The encoder needs an extra: pip install ".[encoder]".') -> Any:
     """The ``transformers`` package, made quiet."""
     warnings.filterwarnings("ignore", "IProgress not found")  # we show none of its progress bars
     try:
         import torch  # noqa: F401
         import transformers
     except ImportError:
-        raise DiscourseError('The encoder needs an extra: pip install ".[encoder]".') from None
+        raise DiscourseError(message) from None
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return transformers

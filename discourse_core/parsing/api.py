@@ -2,8 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from math import ceil
 from pathlib import Path
 from typing import Any
+
+from tqdm import tqdm
 
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import Label
@@ -13,13 +16,14 @@ from discourse_core.parsing.models import Choice
 from discourse_core.parsing.pairs import Row, label_rows, to_label
 from discourse_core.parsing.parsed import Parsed, gather
 from discourse_core.parsing.storage import AnyParser
-from discourse_core.parsing.windows import Window, cut, parse_windows
+from discourse_core.parsing.systems import DEFAULT
+from discourse_core.parsing.windows import WINDOW, Result, Window, cut, parse_windows
 
 
 def parse(
     text: str,
     language: str | None = None,
-    system: str = "improved",
+    system: str = DEFAULT,
     model: str | Path | None = None,
     markdown: bool = False,
 ) -> Parsed:
@@ -41,7 +45,7 @@ def parse(
 def parse_many(
     texts: Iterable[str],
     language: str | None = None,
-    system: str = "improved",
+    system: str = DEFAULT,
     model: str | Path | None = None,
     on_error: Callable[[DiscourseError], None] | None = None,
     markdown: bool = False,
@@ -82,7 +86,7 @@ def parse_many(
 def find_connectives(
     text: str,
     language: str | None = None,
-    system: str = "improved",
+    system: str = DEFAULT,
     model: str | Path | None = None,
     markdown: bool = False,
 ) -> list[Connective]:
@@ -100,7 +104,7 @@ def label(
     first: str,
     second: str,
     language: str | None = None,
-    system: str = "improved",
+    system: str = DEFAULT,
     model: str | Path | None = None,
 ) -> Label:
     """Label the relation between two units, given in text order.
@@ -116,7 +120,7 @@ def label(
 def label_many(
     pairs: Iterable[tuple[str, str]],
     language: str | None = None,
-    system: str = "improved",
+    system: str = DEFAULT,
     model: str | Path | None = None,
 ) -> Iterator[Label]:
     """What ``label`` gives for each pair, in order, and many times faster.
@@ -142,9 +146,7 @@ def label_many(
     return (found for _, found in label_rows(rows(), choice))
 
 
-def load_parser(
-    language: str, system: str = "improved", model: str | Path | None = None
-) -> AnyParser:
+def load_parser(language: str, system: str = DEFAULT, model: str | Path | None = None) -> AnyParser:
     """The parser behind ``parse``, to run one stage at a time on documents from ``read_document``.
 
     >>> from discourse_core import load_parser
@@ -159,7 +161,10 @@ def load_parser(
 
 def _parse_one(text: str, choice: Choice, markdown: bool, connectives: bool) -> Parsed:
     windows = cut("The text", [check_text(text, "The text")], choice, markdown=markdown)
-    [parsed] = gather(parse_windows(windows, choice, connectives))
+    results: Iterable[Result] = parse_windows(windows, choice, connectives)
+    if (count := ceil(len(text) / WINDOW)) > 1:
+        results = tqdm(results, total=count, unit="part", delay=2, disable=None, leave=False)
+    [parsed] = gather(results)
     parsed.name = ""
     return parsed
 

@@ -40,7 +40,11 @@ class Choice:
         return language
 
     def parser(self, language: str) -> AnyParser:
-        if (parser := self.model(language).parser) is None:
+        model = self.model(language)
+        if model.language != language:
+            wanted, own = (get_language(code).name for code in (language, model.language))
+            raise DiscourseError(f"{self.path} is a model for {own}. Give one for {wanted}.")
+        if (parser := model.parser) is None:
             raise DiscourseError(
                 f"{self.path} can only label pairs. To parse, train on a corpus of running text."
             )

@@ -33,8 +33,9 @@ def to_label(first: object, second: object, place: str, choice: Choice, line: in
     units = []
     for order, unit in ("first", first), ("second", second):
         units.append(check_text(unit, f"{place}: the {order} unit").replace("\ufeff", "").strip())
-        if not units[-1]:
-            raise DiscourseError(f"{place}: the {order} unit is empty. A relation needs two.")
+        if not any(map(str.isalnum, units[-1])):
+            lack = "has no words" if units[-1] else "is empty"
+            raise DiscourseError(f"{place}: the {order} unit {lack}. A relation needs two.")
     return Row(read_pair(place, *units), choice.language_of(" ".join(units), place), line)
 
 

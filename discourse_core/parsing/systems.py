@@ -16,6 +16,7 @@ class System(NamedTuple):
     # "module:function", from a corpus, a seed and any options of its own to a Model. It is imported
     # only when it is called, so that listing the systems costs nothing.
     trainer: str
+    options: tuple[str, ...] = ()  # those of discourse train that the trainer takes
 
     def file_name(self, language: str) -> str:
         return f"{language}-{self.name}.npz"
@@ -27,15 +28,26 @@ class System(NamedTuple):
 SYSTEMS = {
     system.name: system
     for system in (
-        System("improved", "fast, with no download", "discourse_core.parsing.training:train_model"),
+        System(
+            "small",
+            "a small network, with no download",
+            "discourse_core.parsing.training:train_small_model",
+            options=("start", "epochs"),
+        ),
+        System(
+            "improved",
+            "faster and less accurate; trains without PyTorch",
+            "discourse_core.parsing.training:train_model",
+        ),
         System(
             "encoder",
-            "more accurate, with the encoder extra",
+            "slower and more accurate, with the encoder extra",
             "discourse_core.parsing.training:train_encoder_model",
+            options=("encoder", "start", "epochs"),
         ),
     )
 }
-DEFAULT = "improved"
+DEFAULT = "small"
 
 
 def get_system(name: str) -> System:

@@ -9,11 +9,14 @@ from discourse_core.corpora.instances import make_instance
 from discourse_core.corpora.written import across_sentences, as_written
 from discourse_core.document import Document, Relation, without_spaces
 from discourse_core.encoder.parser import NetworkParser
-from discourse_core.encoder.recipe import FURTHER, Recipe
+from discourse_core.encoder.recipe import FURTHER, SMALL_FURTHER, Recipe
+from discourse_core.encoder.small import SmallParser
 from discourse_core.encoder.training import fine_tune
 from discourse_core.errors import DiscourseError
 from discourse_core.improved.labeller import train_labeller
 from discourse_core.improved.parser import Parser, train_parser
+from discourse_core.learning.pretrained import require_extra
+from discourse_core.parsing.further import train_further
 from discourse_core.parsing.models import Choice
 from discourse_core.parsing.storage import Model, text_digests
 from discourse_core.text import simplify
@@ -22,7 +25,7 @@ from discourse_core.text.languages import LANGUAGES
 ENOUGH_SYNTAX = 100_000  # tokens with dependencies, unless every token has them
 # From one GDTB document of 83 relations, a parser's F1 on dev is 0.08. From 257 it is 0.20.
 FEWEST_RELATIONS, FEWEST_OF_A_KIND = 200, 50
-FEWEST_PAIRS = 40
+FEWEST_PAIRS, ENOUGH_PAIRS = 40, 1_000
 
 
 def mend_paired_causes(corpus: Corpus) -> Corpus:
@@ -71,9 +74,36 @@ def train_model(corpus: Corpus, seed: int = 0) -> Model:
         # A corpus with little syntax of its own to learn from borrows the shipped tagger.
         own = sum(len(document.heads) for document in part.documents)
         enough = own >= min(ENOUGH_SYNTAX, sum(len(document.tokens) for document in part.documents))
-        shipped = None if enough else Choice().parser(corpus.language)
+        shipped = None if enough else Choice(system="improved").parser(corpus.language)
         tagger = shipped.tagger if isinstance(shipped, Parser) else None
         model.parser = train_parser(part, tagger=tagger or True, seed=seed)
+    return model
+
+
+def train_small_model(
+    corpus: Corpus, seed: int = 0, start: str | Path = "shipped", epochs: int | None = None
+) -> Model:
+    """The ``small`` system, trained further from ``start``: a file, or "shipped"."""
+    earlier = _starting_model(corpus.language, "small", start)
+    network = earlier.parser
+    if not isinstance(network, SmallParser) or earlier.language != corpus.language:
+        raise DiscourseError(
+            f"{start} is not a small {LANGUAGES[corpus.language].name} network. "
+            'Start from "shipped", or from a model that --system small made.'
+        )
+    if corpus.running_text:
+        require_extra(
+            'Training the default parser needs an extra: pip install ".[encoder]". '
+            "Without it, --system improved trains a parser that is less accurate than the default."
+        )
+    # A labeller can only be trained afresh, and the pairs of a few corrected texts would spoil it.
+    if not corpus.running_text or len(corpus.instances) >= ENOUGH_PAIRS:
+        earlier = replace(earlier, labeller=None)
+    model, part = _prepare(corpus, earlier=earlier)
+    if part:
+        recipe = replace(SMALL_FURTHER, seed=seed, epochs=epochs or SMALL_FURTHER.epochs)
+        model.parser = train_further(network, set(earlier.parser_texts), part, _dev(corpus), recipe)
+        model.parser_texts = sorted({*model.parser_texts, *earlier.parser_texts})
     return model
 
 
@@ -86,30 +116,37 @@ def train_encoder_model(
 ) -> Model:
     """The ``encoder`` system, from a pretrained encoder or from ``start``: a file, or "shipped"."""
     language = LANGUAGES[corpus.language]
-    earlier = Model(language.code, "")
-    if start:
-        earlier = Choice(language.code, "encoder", None if start == "shipped" else start).model(
-            language.code
-        )
+    earlier = (
+        _starting_model(language.code, "encoder", start) if start else Model(language.code, "")
+    )
     network = earlier.parser if isinstance(earlier.parser, NetworkParser) else None
     if start and not (network and network.language == language.code):
         raise DiscourseError(
             f"{start} is not a fine-tuned {language.name} network. "
-            'Start from "shipped", or from a model that --system encoder made.'
+            'Start from "shipped", or from a model that --system encoder made. '
+            "For a small network, add --system small."
         )
     encoder = network.base.name if network else encoder or language.encoder
     model, part = _prepare(corpus, encoder, earlier)
     if part:
-        dev = corpus.part("dev") if corpus.splits.get("dev") and not model.labeller else None
         recipe = FURTHER if network else Recipe()
         recipe = replace(recipe, seed=seed, epochs=epochs or recipe.epochs)
-        model.parser = fine_tune(part, language.code, encoder, recipe, dev, network)
+        model.parser = fine_tune(part, language.code, encoder, recipe, _dev(corpus), network)
         model.parser_texts = sorted({*model.parser_texts, *earlier.parser_texts})
     elif start:
         raise DiscourseError(
             f"{corpus.name} has no running text to go on training the network with. Leave out --start."
         )
     return model
+
+
+def _starting_model(language: str, system: str, start: str | Path) -> Model:
+    return Choice(language, system, None if start == "shipped" else start).model(language)
+
+
+def _dev(corpus: Corpus) -> Part | None:
+    parsing = LANGUAGES[corpus.language].task == "parsing"
+    return corpus.part("dev") if parsing and corpus.splits.get("dev") else None
 
 
 def _prepare(

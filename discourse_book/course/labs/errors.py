@@ -67,7 +67,9 @@ def draw_corpus_fates() -> Html:
     recorded = read_results(ROOT / "book" / "results.json")["experiments"]["en_raw"]
     table = recorded["tables"]["fates"]
     counts = {fate: sum(row.values()) for fate, row in table_rows(table).items()}
-    caption = f"{table['caption']} The parser is improved, and the corpus {recorded['corpus']['name']}."
+    caption = (
+        f"{table['caption']} The parser is improved, and the corpus {recorded['corpus']['name']}."
+    )
     return _draw_counts(counts, caption)
 
 
@@ -108,7 +110,9 @@ def _minimal_pairs(variables: Variables, system: str) -> Finding:
         stage = _one_of(row[-1], STAGES)
         if len(row) == 3:  # as the first release's lab asked
             said = f"{_describe(first)} / {_describe(second)}"
-            return Finding(f"{said}; blamed on {stage}. With no right answer, it is unchecked.", None)
+            return Finding(
+                f"{said}; blamed on {stage}. With no right answer, it is unchecked.", None
+            )
         _require_minimal(*texts)
         fault, stages = _fault(row[1], row[2], second)
         if stage not in stages:

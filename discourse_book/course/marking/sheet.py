@@ -34,7 +34,9 @@ def mark_folder(path: Path, out: Path | None, seconds: int) -> Path:
         _write(out, rows)
         summary = f"[{number}/{len(folder.notebooks)}] {row['file']}: {row['status']}"
         if marks.earned:
-            summary += f", {row['automatic points']:g} of {row['automatic, out of']} automatic points"
+            summary += (
+                f", {row['automatic points']:g} of {row['automatic, out of']} automatic points"
+            )
         print(summary, *changes, sep="\n  ", file=sys.stderr)
     return out
 

@@ -16,7 +16,6 @@ from discourse_core.corpora.corpus import Part
 from discourse_core.document import Document, Relation
 from discourse_core.evaluation.crossval import Task
 from discourse_core.evaluation.intervals import Estimate
-from discourse_core.evaluation.protocols import Predicts
 from discourse_core.evaluation.reports import ParserReport
 from discourse_core.improved.frozen import pair_vectors
 from discourse_core.improved.labelling.features import normalise_pair
@@ -60,16 +59,6 @@ def with_paper_features(task: Task, encoder: str, names: Sequence[str]) -> tuple
         alone = model.probe.alone(sides[1].dense, sides[1].size)
         said[:, held] = [classes[scores.argmax(1)] for scores in (alone, model.scores(sides[1]))]
     return said[0], said[1]
-
-
-def parse_timed(
-    parser: Predicts, documents: Sequence[Document]
-) -> tuple[list[list[Relation]], float]:
-    """The parser's relations, and the CPU-seconds that it takes for 10,000 tokens once loaded."""
-    parser.predict([min(documents, key=lambda document: len(document.tokens))])
-    found: list[list[Relation]] = []
-    seconds = cpu_seconds(lambda: found.extend(parser.predict(documents)))
-    return found, 10_000 * seconds / sum(len(document.tokens) for document in documents)
 
 
 def recall_by_shape(part: Part, report: ParserReport) -> dict[str, Estimate]:

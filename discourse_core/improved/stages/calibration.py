@@ -18,7 +18,7 @@ from discourse_core.learning.features import pick
 FEWEST = 20  # right answers, and wrong ones, to fit a curve to
 
 
-class Marked(NamedTuple):
+class Guesses(NamedTuple):
     """Some guesses: the evidence for each, and whether it was right."""
 
     evidence: Columns
@@ -41,7 +41,7 @@ class Calibration:
         return expit(np.matmul(weights[:-1], pick(evidence, self.inputs)) + weights[-1])
 
     @classmethod
-    def learn(cls, inputs: list[str], explicit: Marked, others: Marked, gold: int) -> Calibration:
+    def learn(cls, inputs: list[str], explicit: Guesses, others: Guesses, gold: int) -> Calibration:
         """Learn from a parser's guesses on unseen documents, which hold ``gold`` relations."""
         calibration = cls(inputs, _curve(explicit, inputs), _curve(others, inputs))
         # A prediction raises F1 when its chance of being right exceeds half of F1.
@@ -56,7 +56,7 @@ class Calibration:
         """The same for the improved parser, on documents that its stages did not train on."""
         analysis = stages.read(words)
         explicit, others = (
-            Marked(proposals.evidence, _are_right(words, proposals, gold))
+            Guesses(proposals.evidence, _are_right(words, proposals, gold))
             for proposals in (stages.propose(analysis, explicit) for explicit in (True, False))
         )
         each_stage = stages.configuration.calibrates_each_stage
@@ -64,7 +64,7 @@ class Calibration:
         return cls.learn(inputs, explicit, others, len(gold))
 
 
-def _curve(guesses: Marked, inputs: list[str]) -> Array | None:
+def _curve(guesses: Guesses, inputs: list[str]) -> Array | None:
     from sklearn.linear_model import LogisticRegression
 
     if min(guesses.right.sum(), (~guesses.right).sum()) < FEWEST:

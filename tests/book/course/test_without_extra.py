@@ -19,7 +19,7 @@ sys.meta_path.insert(0, Refuse())
 """
 
 
-@pytest.mark.parametrize("name", ["finetuning"])
+@pytest.mark.parametrize("name", ["finetuning", "en_encoder"])
 def test_every_exercise_is_checked_before_the_chapter_asks_for_the_extra(name, tmp_path):
     parameters, *cells = code_of(read_notebook(name))
     script = "\n".join([WITHOUT_EXTRA, parameters, "corpus = 'sample'", *cells])

@@ -58,7 +58,9 @@ def test_the_recorded_run_judges_every_claim_on_real_corpora():
 def test_the_model_card_quotes_the_recorded_run():
     experiments = read_results(ROOT / "book/results.json")["experiments"]
     card = (ROOT / "docs/models.md").read_text("utf-8")
-    improved, encoder = (experiments[name]["values"]["genres"] for name in ("en_raw", "en_encoder"))
+    names = "en_small", "en_raw", "en_encoder"
+    small, improved, encoder = (experiments[name]["values"]["genres"] for name in names)
     assert all(
-        f"| {genre} | {improved[genre]:.2f} | {encoder[genre]:.2f} |" in card for genre in improved
+        f"| {genre} | {small[genre]:.2f} | {improved[genre]:.2f} | {encoder[genre]:.2f} |" in card
+        for genre in improved
     )

@@ -20,7 +20,7 @@ from discourse_core.encoder.targets import cut, make_batches, make_examples, mak
 from discourse_core.encoder.training import fine_tune, hold_out
 from discourse_core.encoder.vocabulary import Vocabulary
 from discourse_core.evaluation.reports import ParserReport
-from discourse_core.improved.stages.calibration import Calibration, Marked
+from discourse_core.improved.stages.calibration import Calibration, Guesses
 from discourse_core.improved.stages.output import Style
 from discourse_core.learning.pretrained import Base, load_pretrained
 from discourse_core.parsing.storage import Model, load_model, save_model
@@ -232,6 +232,6 @@ def test_calibration_corrects_a_network_that_is_too_sure():
     truth = np.array(probabilities(Calibration(), evidence)) / 2
     assert truth[0] == pytest.approx(np.prod(evidence[0][1:]) / 2)
     right = random.random(4000) < truth
-    others, explicit = (Marked(as_columns(evidence[at::2]), right[at::2]) for at in (0, 1))
+    others, explicit = (Guesses(as_columns(evidence[at::2]), right[at::2]) for at in (0, 1))
     learned = Calibration.learn(INPUTS, explicit, others, 4000)
     assert np.abs(probabilities(learned, evidence) - truth).mean() < 0.03

@@ -75,7 +75,7 @@ def test_a_network_of_format_2_opens_whole_and_has_no_second_opinion():
 
 
 def test_the_shipped_models_fit_their_budget():
-    for pattern, budget in ("*-improved.npz", 12_000_000), ("*", 40_000_000):
+    for pattern, budget in ("*-improved.npz", 12_000_000), ("*", 69_000_000):
         assert 0 < sum(path.stat().st_size for path in SHIPPED.glob(pattern)) <= budget
 
 
