@@ -47,7 +47,7 @@ def allowance(recorded: Any, tolerance: float) -> float:
     """The tolerance, or the figure's own standard error if it has one and that is more.
 
     >>> allowance(0.5, 0.02), allowance(9, 0.02), allowance(9, 0)
-    (0.02, 3.0, 0.0)
+    (0.02, 3.0, 0)
     """
     if is_estimate(recorded):
         size, error = abs(recorded["value"]), (recorded["high"] - recorded["low"]) / 4

@@ -68,7 +68,7 @@ def test_the_key_follows_code_but_not_prose(root, tmp_path):
 @pytest.mark.parametrize("part", ["code", "libraries"])
 def test_the_key_follows_the_package_and_its_libraries(root, monkeypatch, part):
     before = key(root)
-    monkeypatch.setattr(fingerprint, part, lambda: "changed")
+    monkeypatch.setattr(fingerprint, part, lambda *_: "changed")
     assert key(root) != before
 
 

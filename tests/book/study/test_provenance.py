@@ -73,7 +73,7 @@ def test_a_repeat_is_one_run_and_a_longer_copy_is_another(kernel):
     folder = kernel.run(*cells).folder.path
     assert kernel.run(*cells, "# a look at\nlen(task)").folder.path == folder  # Run All, again
     longer = kernel.run("run.record(mine=1)").folder.path
-    assert load_runs("runs").edited.tolist() == [False, True] and folder != longer
+    assert sorted(load_runs("runs").edited) == [False, True] and folder != longer
 
 
 def test_a_file_that_a_cell_reads_is_part_of_the_code(study, tmp_path):

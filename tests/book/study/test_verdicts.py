@@ -181,7 +181,7 @@ def test_the_score_table_marks_recorded_figures_and_skips_what_is_missing():
     score = {"value": 0.5, "low": 0.4, "high": 0.6}
     values = {"en_raw": {"parser": {"dev": score}}, "en_encoder": {"raw": {"dev": score}}}
     assert findings.score_table(values, ["en_encoder"]).splitlines()[2:] == [
-        "| English, raw text, dev | – | 0.500 | 0.500† |"
+        "| English, raw text, dev | – | 0.500 | – | 0.500† |"
     ]
     assert findings.scoreboard({}) == {} and list(findings.scoreboard(values)) == [
         "improved",

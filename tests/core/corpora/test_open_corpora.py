@@ -87,5 +87,7 @@ def test_the_shipped_english_model_is_the_one_that_the_book_measured(gdtb):
     recorded = read_results(ROOT / "book/results.json")["experiments"]["en_raw"]["values"][
         "parser"
     ]["dev"]
-    shipped = ParserReport(dev, [parse(document.text) for document in dev.documents]).f1()
+    shipped = ParserReport(
+        dev, [parse(document.text, system="improved") for document in dev.documents]
+    ).f1()
     assert shipped.value == pytest.approx(recorded["value"], abs=0.01)

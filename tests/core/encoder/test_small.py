@@ -37,7 +37,9 @@ def test_a_students_first_sentences(text, connectives, senses, request):
 
 def test_the_default_parses_without_pytorch():
     code = "import sys, discourse_core as d; d.parse('We left because it rained.'); print('torch' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "False"
+    )
     assert isinstance(load_parser("en"), SmallParser)
 
 

@@ -51,7 +51,7 @@ def test_each_stage_runs_alone(english, parser):
 
 
 def test_the_raw_text_parser_reads_no_given_syntax(english):
-    documents, shipped = english.part("dev").documents, load_parser("en")
+    documents, shipped = english.part("dev").documents, load_parser("en", "improved")
     bare = [replace(d, tags=(), heads=(), dependencies=(), brackets=()) for d in documents]
     assert shipped.predict(bare) == shipped.predict(documents)
 
@@ -61,7 +61,7 @@ def test_a_document_parses_the_same_alone_and_in_a_batch(english, chinese):
         ("en", english.part("dev")),
         ("zh", as_written(chinese.select(list(chinese.documents)[:4]))),
     ):
-        shipped = load_parser(language)
+        shipped = load_parser(language, "improved")
         assert shipped.predict(part.documents) == [shipped.predict([d])[0] for d in part.documents]
 
 
@@ -77,7 +77,7 @@ def test_the_tagger_learns_tags_labels_and_heads(english):
 def test_the_shipped_tagger_on_real_text(gdtb):
     dev = gdtb.part("dev").documents[::3]
     truth, guess = Words(dev, tags=True, dependencies=True), Words(dev)
-    load_parser("en").tagger.tag(guess)
+    load_parser("en", "improved").tagger.tag(guess)
     for column, least in {"tag": 0.93, "label": 0.78, "head": 0.72}.items():
         assert np.mean(getattr(truth, column) == getattr(guess, column)) > least, column
     assert (guess.sentence[guess.head] == guess.sentence).all()
@@ -85,12 +85,12 @@ def test_the_shipped_tagger_on_real_text(gdtb):
 
 
 def test_the_english_candidates_hold_most_answers(gdtb):
-    assert load_parser("en").candidate_recall(gdtb.part("dev")) > 0.7
+    assert load_parser("en", "improved").candidate_recall(gdtb.part("dev")) > 0.7
 
 
 def test_probabilities_are_near_the_share_that_is_right(gdtb):
     dev = gdtb.part("dev")
-    predicted = load_parser("en").predict(dev.documents)
+    predicted = load_parser("en", "improved").predict(dev.documents)
     for low, high in (0, 0.3), (0.3, 0.5), (0.5, 1.01):
         band = [[r for r in found if low <= r.probability < high] for found in predicted]
         stated = np.mean([r.probability for found in band for r in found])
@@ -106,7 +106,7 @@ def test_probabilities_are_near_the_share_that_is_right(gdtb):
     ],
 )  # fmt: skip
 def test_the_shipped_chinese_parser(text, connective, sense, arguments):
-    found = parse(text)
+    found = parse(text, system="improved")
     (relation,) = found
     assert (found.quote(relation.connective), relation.sense) == (connective, sense)
     assert (found.quote(relation.arg1), found.quote(relation.arg2)) == arguments
@@ -123,7 +123,7 @@ def test_the_shipped_chinese_parser(text, connective, sense, arguments):
     ],
 )
 def test_the_shipped_chinese_labeller(first, second, subtype):
-    assert label(first, second).fine == subtype
+    assert label(first, second, system="improved").fine == subtype
 
 
 def test_a_label_s_subtype_is_of_its_class_and_batches_change_nothing(monkeypatch):
@@ -169,5 +169,7 @@ def test_the_shipped_chinese_parser_still_finds_what_it_was_taught(ted):
 def test_a_dependable_connective_needs_no_known_verb(english):
     finder = train_parser(english.part("train"), tagger=False, calibrate=False).stages.connectives
     assert finder.dependable
-    assert parse("Boston grew because Chicago and Denver shrank.")[0].sense.endswith("Reason")
-    assert not any(r.explicit for r in parse("We left because of the rain."))
+    assert parse("Boston grew because Chicago and Denver shrank.", system="improved")[
+        0
+    ].sense.endswith("Reason")
+    assert not any(r.explicit for r in parse("We left because of the rain.", system="improved"))

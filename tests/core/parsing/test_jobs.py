@@ -18,11 +18,20 @@ STORY = 'We left because it rained. However, "TokenList": null was shown, so we 
 def test_workers_and_windows_change_no_format(monkeypatch, tmp_path, discourse, form):
     long = write(tmp_path / "a.txt", STORY * 20)
     table = write(tmp_path / "b.csv", "id,text\n" + "007,It rained so we left.\n" * 20)
-    whole = discourse("parse", long, table, "--format", form)
+    command = "parse", long, table, "--format", form, "--system", "improved"
+    whole = discourse(*command)
     monkeypatch.setattr(windows, "WINDOW", 500)
     monkeypatch.setattr(windows, "MARGIN", 400)
     assert whole[0] == 0 and "because" in whole[1]
-    assert discourse("parse", long, table, "--format", form, "--jobs", 2) == whole
+    assert discourse(*command, "--jobs", 2) == whole
+
+
+def test_workers_change_nothing_for_the_default_parser(monkeypatch, tmp_path, discourse):
+    monkeypatch.setattr(windows, "WINDOW", 500)
+    monkeypatch.setattr(windows, "MARGIN", 100)
+    command = "parse", write(tmp_path / "a.txt", STORY * 20), "--format", "jsonl"
+    alone = discourse(*command)
+    assert "because" in alone[1] and discourse(*command, "--jobs", 2) == alone
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it signals a group of forked processes")
@@ -36,7 +45,17 @@ def test_workers_and_windows_change_no_format(monkeypatch, tmp_path, discourse, 
 def test_workers_stop_with_the_command(tmp_path, stop, message):
     path = write(tmp_path / "a.txt", STORY * 20_000)
     with subprocess.Popen(
-        [sys.executable, "-m", "discourse_core", "parse", path, "--jobs", "2"],
+        [
+            sys.executable,
+            "-m",
+            "discourse_core",
+            "parse",
+            path,
+            "--jobs",
+            "2",
+            "--system",
+            "improved",
+        ],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,

@@ -299,7 +299,7 @@ def test_many_give_what_each_gives(texts):
 
 def test_many_are_streamed():
     assert [found.name for found in islice(parse_many(RAIN for _ in count()), 2)] == [0, 1]
-    units = [["If it rains,", "we stay."], ["他很累，", "但是他来了。"], ["...", "?"]]
+    units = [["If it rains,", "we stay."], ["他很累，", "但是他来了。"], ["1", "2"]]
     assert list(label_many(pd.DataFrame(units))) == [label(*pair) for pair in units]
     for wrong in RAIN, pd.DataFrame({"text": [RAIN]}), None:
         with pytest.raises(DiscourseError):

@@ -103,11 +103,17 @@ def test_sentences_and_paragraphs():
 
 
 def test_windows_change_nothing(monkeypatch, tmp_path, discourse):
+    """For the improved parser. A network hears a little of whatever is in its window."""
     path = write(tmp_path / "a.txt", "\n\n".join([STORY] * 40))
-    whole = parse(path.read_text("utf-8")), discourse("parse", path, "--format", "jsonl")
+
+    def answers():
+        found = parse(path.read_text("utf-8"), system="improved")
+        return found, discourse("parse", path, "--format", "jsonl", "--system", "improved")
+
+    whole = answers()
     monkeypatch.setattr(windows, "WINDOW", 2000)
     monkeypatch.setattr(windows, "MARGIN", 1500)
-    assert (parse(path.read_text("utf-8")), discourse("parse", path, "--format", "jsonl")) == whole
+    assert answers() == whole
 
 
 def test_other_languages_are_refused():
@@ -202,7 +208,7 @@ def test_label_keeps_the_good_rows(tmp_path, discourse):
 
 def test_train_then_parse_with_the_model(english, tmp_path, discourse):
     corpus, model = write_annotator(english, tmp_path / "corpus"), tmp_path / "mine.npz"
-    assert discourse("train", corpus, "--out", model)[0] == 0
+    assert discourse("train", corpus, "--system", "improved", "--out", model)[0] == 0
     assert (
         parse("We missed the train because the river flooded the road.", model=model)[0].sense
         == "Contingency.Cause.Reason"

@@ -191,7 +191,9 @@ def test_the_manuals_loop(tmp_path, discourse):
     output = discourse(*shlex.split(command))[1]
     write(tmp_path / saved, output.replace("Contingency.Cause.Reason", "Contingency.Mine"))
     assert "1  Contingency.Mine" in discourse(*shlex.split(checking))[1]
-    status, _, errors = discourse(*shlex.split(training.replace(" open ", " sample ")))
+    status, _, errors = discourse(
+        *shlex.split(training.replace(" open ", " sample ")), "--system", "improved"
+    )
     assert status == 0 and "Contingency.Mine" in errors
     trained = load_model(tmp_path / shlex.split(training)[-1]).parser_texts
     assert {text_digest(text) for text in TEXTS.values()} < set(trained)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discourse_core import label, parse
+from discourse_core import DiscourseError, label, parse
 from discourse_core.text import HAN, read_document
 
 CASES = Path(__file__).parents[2] / "cases/text"
@@ -118,7 +118,8 @@ def test_a_footnote_mark_is_counted_and_in_no_argument(name):
 def test_labelling_reads_units_in_the_same_way():
     assert label("因\u200b为下⼤⾬[1]，", "所以没去。") == label("因为下大雨，", "所以没去。")
     assert label("It rained ,", "so we didn&#39;t go.") == label("It rained,", "so we didn't go.")
-    assert label("<br>", "\u200b").coarse
+    with pytest.raises(DiscourseError, match="has no words"):
+        label("It rained.", "\u200b")
 
 
 @given(st.lists(st.sampled_from([*"Go it Ann: 12 . , ? \" ) [1] ² &amp; <br> ﬁ ⼤ \u200b - 1. [0:01]".split(), " ", "\n"])), st.sampled_from(["en", "zh"]))  # fmt: skip
