@@ -50,7 +50,7 @@ def test_the_papers_tables_are_made_on_the_papers_subtypes(out):
     experiments = json.loads((out / "results.json").read_text("utf-8"))["experiments"]
     table, printed = (experiments["zh_fine"]["tables"][key] for key in ("table4", "table4_printed"))
     row = printed["cells"][printed["rows"].index("reason first")]
-    assert row[0] == 1043 and row[-2] == "contingency.reason first"
+    assert row[0] == 1043 and row[-1] == "contingency.reason first"
     assert "temporal › 1-2-2" not in table["rows"] and "codes" in experiments["zh_fine"]["tables"]
     assert "within our interval" in (out / "html/claims.html").read_text("utf-8")
     assert experiments["en_improved"]["tables"]["yours"]["cells"][0][0]["value"] == 1
