@@ -15,7 +15,7 @@ from discourse_core.learning.pretrained import require_extra
 if TYPE_CHECKING:
     from discourse_core.encoder.network import Network
 
-SLOWER_FUSED = ["SkipLayerNormFusion"]  # its kernel takes four times as long as the two steps apart
+SLOWER_FUSED = ["SkipLayerNormFusion"]  # its kernel is slower than the two steps apart
 
 
 @dataclass(repr=False)
